@@ -1,0 +1,1 @@
+"""Auto-graded Python labs: build them, prove them sound, grade a class."""

@@ -1,0 +1,1 @@
+"""Paths, archives and LMS downloads in; one `Submission` per student out."""

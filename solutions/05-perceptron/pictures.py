@@ -1,0 +1,1 @@
+"""Pictures for this lab."""

@@ -1,0 +1,5 @@
+"""Pictures shared by the labs."""
+
+
+def use_style() -> None:
+    """Set the look of every picture."""

@@ -210,15 +210,15 @@ class Landscape:
     def show(self, paths: Mapping[str, Array]) -> None:
         """The surface beside its contour map, with a path of parameters per label on both."""
         figure = canvas(10, 4.5)
-        solid: Any = figure.add_subplot(1, 2, 1, projection="3d", computed_zorder=False)
-        flat = figure.add_subplot(1, 2, 2)
+        grid = figure.add_gridspec(1, 2, wspace=0.14)
+        solid: Any = figure.add_subplot(grid[0], projection="3d", computed_zorder=False)
+        flat = figure.add_subplot(grid[1])
         solid.plot_surface(
             self.across, self.up, self.heights, cmap="Blues_r", alpha=0.6, rcount=30, ccount=30
         )
         solid.set(xlabel=self.labels[0], ylabel=self.labels[1], zlabel=self.labels[2])
         solid.view_init(elev=38, azim=-28)
         solid.zaxis.labelpad = 8
-        solid.set_box_aspect(None, zoom=1.0)
         solid.locator_params(nbins=4)
         self.contours(flat)
         for index, (label, path) in enumerate(paths.items()):

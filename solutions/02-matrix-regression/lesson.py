@@ -339,7 +339,7 @@ rate_logs = {rate: GDMx(JMx, dJMx, np.zeros(4), X, y, rate, 1e7)[1] for rate in 
 plots.cost_curves(rate_logs, steps=20, unit=" (złoty²)")
 
 # %% [markdown]
-# Each curve ends where its descent stopped, and the largest rate shoots off the chart at once.
+# Each curve ends where its descent stopped, and the largest rate raises the cost at once.
 #
 # A setting that you choose, and the descent does not learn, is called a **hyperparameter**. You can
 # automate the choice with a fair race: every rate starts from the same $\theta$ and takes the same

@@ -1,10 +1,22 @@
-"""Writing files so that a reader sees the old content or the new, never a part."""
+"""Reading text with a clear error, and writing files so that no reader sees a part of one."""
 
+import io
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from gradelab.errors import UserError
+
 PARTIAL_SUFFIX = ".partial"
+
+
+def read_text(path: Path, cure_if_missing: str = "Check the path.") -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise UserError(f"{path} does not exist. {cure_if_missing}") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -22,3 +34,16 @@ def write_tree(folder: Path, files: Mapping[str, str | bytes]) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(folder / name, content)
+
+
+def zip_bytes(files: Mapping[str, str | bytes]) -> bytes:
+    """The same bytes for the same files. Scripts with a shebang are marked executable."""
+    import zipfile
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if files[name][:2] in ("#!", b"#!") else 0o100644) << 16
+            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

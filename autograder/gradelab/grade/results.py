@@ -40,11 +40,14 @@ class Result:
     max_score: float = 0
     raw_score: float | None = None  # from the checks alone
     questions: list[QuestionResult] = field(default_factory=list)  # never adjusted
+    public_questions: list[QuestionResult] | None = None  # shown instead, without show_hidden
     message: str = ""  # why there is no raw score
     name: str = ""
     file: str = ""  # the file that was graded
     notes: list[str] = field(default_factory=list)  # for the student and the instructor
     attention: list[str] = field(default_factory=list)  # for the instructor only
+    intake_notes: list[str] = field(default_factory=list)  # the same two, about the handing in
+    intake_attention: list[str] = field(default_factory=list)
     adjustments: list[str] = field(default_factory=list)  # why score differs from raw_score
     submitted_at: str | None = None
     days_late: int | None = None
@@ -54,11 +57,22 @@ class Result:
     def points(self) -> float:
         return sum(question.score for question in self.questions)
 
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.intake_notes, *self.notes]
+
+    @property
+    def concerns(self) -> list[str]:
+        return [*self.attention, *self.intake_attention]
+
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **vars(self)}, default=vars)
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Result":
         fields = {name: value for name, value in stored.items() if name != "format"}
-        fields["questions"] = [QuestionResult.from_dict(each) for each in stored["questions"]]
+        for name in ("questions", "public_questions"):
+            fields[name] = stored[name] and [
+                QuestionResult.from_dict(each) for each in stored[name]
+            ]
         return cls(**fields)

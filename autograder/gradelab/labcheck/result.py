@@ -35,7 +35,13 @@ class QuestionResult:
     example: Example | None = None
     slope_check: str = ""  # the same example by finite differences, for a gradient
     behaviour: str = ""  # equal for wrong answers that gave equal outputs
+    helped: bool = False  # judged on correct versions of earlier functions
     code: str = ""  # the student's definition
+
+    @property
+    def works(self) -> bool:
+        """Whether later functions can rely on it as the student wrote it."""
+        return self.status == "passed" and not self.helped
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> QuestionResult:

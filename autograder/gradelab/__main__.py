@@ -1,0 +1,4 @@
+from gradelab.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""An error in an author's own code, told as file, line and cure."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gradelab.errors import UserError
+
+
+@contextmanager
+def blaming_the_author(solutions: Path) -> Iterator[None]:
+    try:
+        yield
+    except SyntaxError as error:
+        raise UserError(
+            f"{error.filename}, line {error.lineno}: {error.msg}. Fix that line."
+        ) from None
+    except UserError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [each for each in frames if Path(each.filename).is_relative_to(solutions)]
+        if not theirs:
+            raise
+        cure = "Fix that line."
+        if isinstance(error, NameError):
+            cure = "Check the spelling: checks.py sees the lesson's questions and first code cell."
+        raise UserError(
+            f"{theirs[-1].filename}, line {theirs[-1].lineno}: {type(error).__name__}: {error}. {cure}"
+        ) from None

@@ -1,0 +1,1 @@
+"""A lab in; its handout, Otter tests and solved notebook out."""

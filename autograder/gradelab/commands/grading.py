@@ -1,0 +1,90 @@
+"""`gradelab grade`."""
+
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gradelab.course import LabFolder
+from gradelab.errors import GraderFault
+from gradelab.grade.classrun import ClassRun
+from gradelab.grade.pool import LocalWorkers, Workers, usable_cores
+from gradelab.grade.results import Result
+from gradelab.records.classbook import ClassOptions
+from gradelab.report.grades import number
+from gradelab.sandbox.host import Walls
+
+from .terminal import say, say_some
+
+
+@dataclass
+class Where:
+    workers: int | None = None
+    scheduler: str | None = None
+    confined: bool = True
+
+
+def grade(
+    lab: LabFolder, paths: list[Path], out: Path, options: ClassOptions, where: Where
+) -> None:
+    started, exam = time.monotonic(), lab.exam()
+
+    def start_workers(jobs: int, secrets: Sequence[Path]) -> Workers:
+        if where.scheduler:
+            from gradelab.grade.cluster import ClusterWorkers
+
+            return ClusterWorkers(where.scheduler, exam, Walls(where.confined))
+        folders = tuple(str(each.resolve()) for each in (lab.course.root, *secrets))
+        count = min(jobs, where.workers or usable_cores())
+        return LocalWorkers(exam, Walls(where.confined, secrets=folders), count)
+
+    run = ClassRun(exam, out)
+    run.run(paths, options, start_workers, _with_progress)
+    _print_summary(run, time.monotonic() - started)
+    if faults := sum(row.status == "grader_fault" for row in run.summary.rows):
+        raise GraderFault(
+            f"{faults} submission(s) met a fault of the grader or the machine. Run the command again."
+        )
+
+
+def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:
+    if not sys.stderr.isatty():
+        return results
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(results, "Grading", total, console=Console(stderr=True), transient=True)
+
+
+def _print_summary(run: ClassRun, seconds: float) -> None:
+    summary, rows = run.summary, run.summary.rows
+    unchanged = (
+        f" ({len(rows) - run.regraded} did not need running)" if run.regraded < len(rows) else ""
+    )
+    say(
+        f"{run.exam.key.lab}: graded {summary.graded} of {len(rows)} submissions in {seconds:.1f} s{unchanged}."
+    )
+    if summary.scores:
+        say(f"Mean {summary.mean:g}, median {summary.median:g}, of {run.exam.scale.max_score:g}.")
+    say(*run.messages)
+    mistakes = [
+        f"{each.count:3}  {each.example.name}: {each.example.mistake_name}"
+        for each in summary.clusters(named=True)
+    ]
+    say_some("Commonest mistakes:", mistakes[:5])
+    moves = [
+        f"{each.student}: {number(each.before) or 'no score'} → {number(each.after) or 'no score'} ({each.why})"
+        for each in sorted(run.moves, key=lambda each: each.student)
+    ]
+    say_some("Scores that moved:", moves, most=len(moves))
+    say_some(
+        "For you to look at:",
+        [f"{row.student}: {' '.join(row.concerns)}" for row in summary.needing_attention],
+    )
+    say_some("No submission:", summary.missing)
+    say_some("Not on the roster:", summary.unknown)
+    say("", f"Grades:    {run.out / 'grades.csv'}")
+    if run.has_gradebook:
+        say(f"Gradebook: {run.out / 'gradebook.csv'}")
+    say(f"Report:    {(run.out / 'report.html').resolve()}")

@@ -1,0 +1,132 @@
+"""Grading many submissions at once, with little in flight and no result lost or doubled."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from multiprocessing.connection import Connection
+from typing import NoReturn, Protocol
+
+from gradelab.sandbox.host import Walls
+
+from .exam import Exam
+from .grader import Files, Grader, without_score
+from .results import Result
+
+QUEUED_PER_WORKER = 3
+TRIES_WHEN_WORKERS_DIE = 3
+
+
+class Workers(Protocol):
+    """Somewhere to call `Grader.try_grade`. A lost worker shows as `BrokenExecutor`."""
+
+    count: int
+
+    def submit(self, student: str, files: Files, hurried: bool) -> Future[Result | None]: ...
+
+    def close(self) -> None: ...
+
+
+def grade_all(
+    exam: Exam, students: Iterable[str], load: Callable[[str], Files], workers: Workers
+) -> Iterator[Result]:
+    """Everyone first gets a short time limit. Slow code goes to the back, with the full one."""
+    waiting = deque((student, True) for student in students)
+    running: dict[Future[Result | None], tuple[str, bool]] = {}
+    losses: Counter[str] = Counter()
+    while waiting or running:
+        while waiting and len(running) < workers.count * QUEUED_PER_WORKER:
+            # After a worker died, those it may have died of run alone, to spare the others.
+            if running and (
+                losses[waiting[0][0]] or any(losses[each] for each, _ in running.values())
+            ):
+                break
+            student, hurried = job = waiting.popleft()
+            try:
+                files = load(student)
+            except OSError as error:
+                yield without_score(exam, student, "grader_fault", f"{error}.")
+            else:
+                running[workers.submit(student, files, hurried)] = job
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            student, _ = job = running.pop(future)
+            try:
+                result = future.result()
+            except BrokenExecutor:
+                losses[student] += 1
+                if losses[student] < TRIES_WHEN_WORKERS_DIE:
+                    waiting.append(job)
+                else:
+                    yield without_score(
+                        exam, student, "grader_fault", "Its worker was killed each time."
+                    )
+                continue
+            if result:
+                yield result
+            else:
+                waiting.append((student, False))
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class LocalWorkers:
+    """Worker processes on this machine. They end with this process, however it ends."""
+
+    def __init__(self, exam: Exam, walls: Walls, count: int) -> None:
+        self.count, self._exam, self._walls = count, exam, walls
+        self._start()
+
+    def _start(self) -> None:
+        # A fork inherits the imports and the exam. No guest descends from it, so that is safe.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self._lifeline = context.Pipe(duplex=False)
+        arguments = self._exam, self._walls, *self._lifeline
+        self._pool = ProcessPoolExecutor(self.count, context, _start_worker, arguments)
+
+    def submit(self, student: str, files: Files, hurried: bool) -> Future[Result | None]:
+        try:
+            return self._pool.submit(_grade, student, files, hurried)
+        except BrokenExecutor:
+            self.close()
+            self._start()
+            return self._pool.submit(_grade, student, files, hurried)
+
+    def close(self) -> None:
+        for end in self._lifeline:
+            end.close()
+        self._pool.shutdown()
+
+
+_grader: Grader
+
+
+def _start_worker(exam: Exam, walls: Walls, lifeline: Connection, parents_end: Connection) -> None:
+    global _grader
+    _grader = Grader(exam, walls)
+    parents_end.close()
+    leaving = threading.Lock()
+
+    def leave(*_: object) -> NoReturn:
+        try:
+            leaving.acquire()
+            _grader.close()
+        finally:
+            os._exit(0)
+
+    def leave_with_parent() -> None:
+        lifeline.poll(None)
+        leave()
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, leave)
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def _grade(student: str, files: Files, hurried: bool) -> Result | None:
+    return _grader.try_grade(student, files, hurried)

@@ -1,0 +1,1 @@
+"""A submitted file in; the statements that its answers need out. Nothing here runs them."""

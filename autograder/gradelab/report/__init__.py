@@ -1,0 +1,1 @@
+"""Results in; grades.csv, feedback pages and the class report out."""

@@ -1,0 +1,1 @@
+"""Proves that a lab's checks are sound before it goes out."""

@@ -1,0 +1,99 @@
+"""Small automatic changes to a reference solution, each of which the checks should catch."""
+
+import ast
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+
+_OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub, ast.Mult],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.FloorDiv: [ast.Div],
+    ast.Pow: [ast.Mult],
+    ast.MatMult: [ast.Mult],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+}
+_OPPOSITES = [
+    ("sum", "mean"),
+    ("min", "max"),
+    ("minimum", "maximum"),
+    ("argmin", "argmax"),
+    ("std", "var"),
+    ("ones", "zeros"),
+    ("any", "all"),
+]
+_METHODS = {**dict(_OPPOSITES), **{second: first for first, second in _OPPOSITES}}
+
+
+@dataclass
+class Mutant:
+    code: str
+    old_line: str
+    new_line: str
+
+
+def mutants(source: str) -> list[Mutant]:
+    tree = ast.parse(source)
+    original = ast.unparse(tree)
+    found: dict[str, Mutant] = {}
+    for index, node in enumerate(_body_nodes(tree)):
+        for replacement in _changes(node):
+            copy = deepcopy(tree)
+            code = ast.unparse(_Replace(_body_nodes(copy)[index], replacement).visit(copy))
+            for old, new in zip(original.split("\n"), code.split("\n"), strict=True):
+                if old != new:
+                    found[code] = Mutant(code, old.strip(), new.strip())
+    return list(found.values())
+
+
+def _body_nodes(tree: ast.Module) -> list[ast.AST]:
+    (function,) = tree.body
+    assert isinstance(function, ast.FunctionDef)
+    return [node for statement in function.body for node in ast.walk(statement)]
+
+
+class _Replace(ast.NodeTransformer):
+    def __init__(self, old: ast.AST, new: ast.AST) -> None:
+        self._old, self._new = old, new
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        return self._new if node is self._old else self.generic_visit(node)
+
+
+def _changes(node: ast.AST) -> Iterator[ast.AST]:
+    def changed(**fields: object) -> ast.AST:
+        copy = deepcopy(node)
+        vars(copy).update(fields)
+        return copy
+
+    match node:
+        case ast.BinOp() | ast.AugAssign() | ast.BoolOp():
+            yield from (changed(op=other()) for other in _OPERATORS.get(type(node.op), []))
+        case ast.Compare(ops=[first, *rest]):
+            yield from (changed(ops=[other(), *rest]) for other in _OPERATORS.get(type(first), []))
+        case ast.UnaryOp(op=ast.USub() | ast.Not() | ast.Invert()):
+            yield node.operand
+        case ast.Constant(value=bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(value=int(value) | float(value)):
+            yield ast.Constant(value + 1)
+            yield ast.Constant(value - 1) if value >= 1 else ast.Constant(0 if value else -1)
+        case ast.Attribute(attr="T"):
+            yield node.value
+        case ast.Attribute(attr=name) if name in _METHODS:
+            yield changed(attr=_METHODS[name])
+        case ast.Call(keywords=keywords) if any(each.arg == "axis" for each in keywords):
+            yield changed(keywords=[each for each in keywords if each.arg != "axis"])

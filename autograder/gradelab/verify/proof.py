@@ -1,0 +1,190 @@
+"""Running right, wrong, mutated and cheating answers through a lab's checks."""
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from gradelab.authoring.code import place_of
+from gradelab.authoring.source import LabSource
+from gradelab.build.handout import handout_files
+from gradelab.labcheck.arguments import restore
+from gradelab.labcheck.key import Key, Question
+from gradelab.labcheck.local import attempt, run_calls
+from gradelab.labcheck.result import QuestionResult
+from gradelab.labcheck.values import is_right, to_plain
+from gradelab.labcheck.verdict import judge
+from gradelab.labcheck.wording import details
+
+from .leaks import leaks, module_functions
+from .mutants import Mutant, mutants
+
+RIGHT_ANSWERS_WANTED = 2
+MUTANT_CPU_SECONDS = 0.5
+
+
+@dataclass
+class Proof:
+    problems: list[str] = field(default_factory=list)
+    equivalents: list[str] = field(default_factory=list)
+    right_answers: int = 0
+    mistakes: int = 0
+    mutants: int = 0
+
+
+def prove(source: LabSource, seeds: int = 1) -> Proof:
+    """Under the course's hidden seed and, for `seeds` above 1, others made from it."""
+    proof, seed = Proof(), source.lab.course.seed
+    keys = [source.key(f"{seed}+{n}" if n else seed, with_helpers=False) for n in range(seeds)]
+    files = handout_files(source)
+    proof.problems += leaks(files, source, keys[0])
+    for public in source.public_key.questions:
+        prover = _QuestionProver(source, public, proof)
+        proof.problems += prover.declarations()
+        proof.problems += prover.answers(public, "the public cases")
+        proof.problems += prover.picture_functions(files)
+        problems: dict[str, str] = {}
+        for number, key in enumerate(keys):
+            for problem in prover.under(key):
+                problems.setdefault(
+                    problem, f"{problem} (Under extra seed {number}.)" if number else problem
+                )
+        proof.problems += problems.values()
+    return proof
+
+
+class _QuestionProver:
+    def __init__(self, source: LabSource, public: Question, proof: Proof) -> None:
+        self._source, self._public, self._name = source, public, public.name
+        self._checks = checks = source.checks[public.name]
+        self._reference = source.lesson.references[public.name]
+        self._all_mutants = mutants(self._reference.source)
+        self._excused = {
+            _normal(source.code(self._name, change)): reason
+            for reason, change in checks.equivalents
+        }
+        proof.right_answers += len(checks.right_answers)
+        proof.mistakes += len(public.mistakes)
+        proof.mutants += len(self._all_mutants)
+        proof.equivalents += [
+            f"{self._name}: {_change(each)}. {self._excused[each.code]}"
+            for each in self._all_mutants
+            if each.code in self._excused
+        ]
+
+    def declarations(self) -> Iterator[str]:
+        checks, name = self._checks, self._name
+        styles = {_normal(self._source.code(name, each)) for each in checks.right_answers}
+        if len(styles - {_normal(self._reference.source)}) < RIGHT_ANSWERS_WANTED:
+            yield (
+                f"{checks.place}: {name} needs {RIGHT_ANSWERS_WANTED} right answers written differently "
+                "from the reference. Add them with `right`."
+            )
+        if not self._reference.has_docstring:
+            yield f"{self._source.lesson.place(self._reference.line)}: give {name} a docstring that states what is graded."
+        for _, change in checks.equivalents:
+            if _normal(self._source.code(name, change)) not in {
+                each.code for each in self._all_mutants
+            }:
+                yield f"{change.place}: this `equivalent` is not one of the mutants. Correct or remove it."
+
+    def under(self, key: Key) -> Iterator[str]:
+        question, place = key.question(self._name), self._checks.place
+        yield from self.answers(question, "the hidden cases")
+        for mutant in self._all_mutants:
+            if mutant.code not in self._excused and _passes(
+                question, self._source.with_answer(mutant.code)
+            ):
+                yield (
+                    f"{place}: a mutant of {self._name} earns full marks: {_change(mutant)}. Add a "
+                    "case on which that matters or, if there is none, declare it `equivalent`."
+                )
+        for what, cheat in self._cheats():
+            if self._judge(question, {**self._source.namespace, self._name: cheat}).score:
+                yield f"{place}: {what} earns points for {self._name}. Make the main cases' `draw` more varied."
+
+    def answers(self, question: Question, cases: str) -> Iterator[str]:
+        source, name = self._source, self._name
+        rights = [(source.lesson.place(self._reference.line), self._reference.source)]
+        rights += [(place_of(each), source.code(name, each)) for each in self._checks.right_answers]
+        for place, code in rights:
+            if (result := self._judge(question, source.with_answer(code))).status != "passed":
+                yield (
+                    f"{place}: this right answer to {name} fails {cases}. Fix it, or loosen the case "
+                    f"or the `tolerance`.\n{details(result)}"
+                )
+        for mistake in self._checks.mistakes.values():
+            for answer in mistake.answers:
+                result = self._judge(question, source.with_answer(source.code(name, answer)))
+                if result.status == "passed":
+                    yield f"{place_of(answer)}: “{mistake.name}” passes {cases} of {name}. Add a case that it gets wrong."
+                elif result.mistake != mistake.id:
+                    told = (
+                        f"is taken for “{result.mistake_name}”"
+                        if result.mistake
+                        else "is not recognised"
+                    )
+                    yield (
+                        f"{place_of(answer)}: on {cases} of {name}, “{mistake.name}” {told}. Add a case "
+                        "that tells it from the other mistakes, or merge those that behave alike."
+                    )
+
+    def picture_functions(self, files: dict[str, str | bytes]) -> Iterator[str]:
+        for file, function, code in module_functions(files):
+            namespace = dict(self._source.namespace)
+            with suppress(NameError):  # a decorator or a default that only its module knows
+                exec(f"from __future__ import annotations\n{code}", namespace)
+                namespace[self._name] = namespace[function]
+                if _passes(self._public, namespace, public=True):
+                    yield f"{file} gives away {self._name}: its `{function}` passes the checks. Take the student's function as an argument."
+
+    def _cheats(self) -> Iterator[tuple[str, Callable[..., Any]]]:
+        cases = [case for case in self._public.cases if "value" in case.accepted[0]]
+        namespace = self._source.namespace
+        table = {
+            _inputs([restore(arg, namespace) for arg in case.args]): case.accepted[0]["value"]
+            for case in cases
+        }
+
+        def stub(*args: Any) -> Any:
+            raise NotImplementedError
+
+        def always(value: Any) -> Callable[..., Any]:
+            return lambda *args: value
+
+        yield "the untouched stub", stub
+        yield "a table of the public answers", lambda *args: table.get(_inputs(args), 0)
+        for constant in (0, 1, *table.values()):
+            yield "a constant answer", always(constant)
+
+    def _judge(self, question: Question, namespace: dict[str, Any]) -> QuestionResult:
+        return judge(question, attempt(question, namespace))
+
+
+def _passes(question: Question, namespace: dict[str, Any], public: bool = False) -> bool:
+    """Stops at the first wrong group, since most mutants fail at once."""
+    for group in question.groups:
+        if group.public == public:
+            cases = [question.cases[i] for i in group.indices]
+            ended = run_calls(
+                question.name, [case.args for case in cases], namespace, MUTANT_CPU_SECONDS
+            )
+            if not isinstance(ended, list) or not all(
+                is_right(outcome, case, question.tolerance)
+                for outcome, case in zip(ended, cases, strict=True)
+            ):
+                return False
+    return True
+
+
+def _inputs(args: Any) -> str:
+    return repr([to_plain(arg) for arg in args])
+
+
+def _normal(code: str) -> str:
+    return ast.unparse(ast.parse(code))
+
+
+def _change(mutant: Mutant) -> str:
+    return f"`{mutant.old_line}` changed to `{mutant.new_line}`"

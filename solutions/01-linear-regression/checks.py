@@ -1,0 +1,531 @@
+from descent import MAX_COST_CALLS, add_descent_rule
+from gradelab.authoring import Lab, edit, limited
+
+lab = Lab()
+TINY = [1, 2], [1, 2, 4], [2, 7, 5]  # theta, x, y
+
+
+def cities(rng, count=None):
+    return rng.vector(2), *rng.rows(x, y, count=count)
+
+
+def whole_numbers(rng):
+    return rng.integers(2, 1, 3), rng.integers(7, 1, 5), rng.integers(7, 20, 40)
+
+
+def curve(theta, x):
+    return theta[0] * np.sqrt(x) + theta[1] * x
+
+
+# ---------------------------------------------------------------------------------------------
+q = lab.question(h, points=4)
+q.case("one number", example=([1, 2], 3), draw=lambda rng: (rng.vector(2), rng.choice(x)))
+q.case("an array", example=([1, 2], [0, 1, 4]), draw=lambda rng: (rng.vector(2), rng.rows(x)))
+q.edge("whole numbers", draw=lambda rng: (rng.vector(2), rng.integers(5, 1, 20)))
+
+q.mistake(
+    "No intercept",
+    "Your line always passes through the origin. Which parameter lifts it up and down?",
+    lambda theta, x: theta[1] * x,
+)
+q.mistake(
+    "Intercept and slope swapped",
+    "Python counts from 0: the first entry of `theta` is the intercept, the second the slope.",
+    lambda theta, x: theta[1] + theta[0] * x,
+)
+q.mistake(
+    "Intercept multiplied by x",
+    "The intercept is the same for every x. Only one of the two parameters meets x.",
+    lambda theta, x: (theta[0] + theta[1]) * x,
+)
+q.mistake(
+    "Theta times x entry by entry",
+    "`theta` has two entries with different jobs. Take each one out by its index.",
+    lambda theta, x: theta * x,
+)
+q.mistake(
+    "Predictions added up",
+    "An array of inputs should give an array of predictions, one for each, not their total.",
+    lambda theta, x: np.sum(theta[0] + theta[1] * x),
+)
+
+
+@q.mistake(
+    "Predictions cut to whole numbers",
+    "An array made like `x` holds integers when `x` does, and drops the fractions stored in it.",
+)
+def _(theta, x):
+    result = np.zeros_like(x)
+    result[...] = theta[0] + theta[1] * x
+    return result
+
+
+q.general("returns-nothing", edit("return ", "prediction = "))
+q.general("prints-instead-of-returning", lambda theta, x: print(theta[0] + theta[1] * x))
+q.general("uses-a-notebook-variable", lambda theta, population: theta[0] + theta[1] * x)
+q.general("works-on-single-numbers-only", lambda theta, x: float(theta[0] + theta[1] * x))
+q.right(lambda theta, x: np.polyval(theta[::-1], x))
+
+
+@q.right
+def _(params, inputs):
+    intercept, slope = params
+    if np.ndim(inputs) == 0:
+        return intercept + slope * inputs
+    return [intercept + slope * each for each in inputs]
+
+
+# ---------------------------------------------------------------------------------------------
+q = lab.question(J, points=4)
+q.case("some cities", example=(h, *TINY), draw=lambda rng: (h, *cities(rng)))
+q.edge("a single city", example=(h, [1, 2], [3], [4]), draw=lambda rng: (h, *cities(rng, 1)))
+q.edge(
+    "another hypothesis",
+    example=(curve, [1, 2], [1, 4, 9], [2, 7, 20]),
+    draw=lambda rng: (curve, *cities(rng)),
+)
+q.edge("whole numbers", draw=lambda rng: (h, *whole_numbers(rng)))
+
+SQUARES, DIVISOR = "np.sum(residuals**2)", " / (2 * len(y))"
+q.mistake(
+    "Multiplies by m",
+    "Python reads `1/2*m` from left to right, as half of m. To divide by a product, put it in "
+    "brackets.",
+    edit(DIVISOR, " * 1 / 2 * len(y)"),
+)
+q.mistake(
+    "No half",
+    "That is the mean squared error. Look again at the whole denominator of J.",
+    edit(DIVISOR, " / len(y)"),
+)
+q.mistake(
+    "No averaging",
+    "Your cost grows with the number of examples. It should be a cost per example.",
+    edit(DIVISOR, " / 2"),
+    edit(DIVISOR, ""),
+)
+q.mistake(
+    "Averages twice",
+    "A mean has already divided by the number of examples.",
+    edit("np.sum", "np.mean"),
+)
+q.mistake(
+    "Divides by m minus 1",
+    "m − 1 belongs to a sample's variance. The cost is a plain average over all m examples.",
+    edit("len(y)", "(len(y) - 1)"),
+)
+q.mistake(
+    "Divides by the number of parameters",
+    "m counts the examples, not the entries of θ.",
+    edit("len(y)", "len(theta)"),
+)
+q.mistake(
+    "Hard-coded m",
+    "You wrote in the size of this data set. Ask the arrays that were passed in for their length.",
+    edit("len(y)", str(m)),
+)
+q.mistake(
+    "Square of the sum",
+    "Errors of opposite sign cancel when they are added first. Square each one, then add.",
+    edit(SQUARES, "np.sum(residuals) ** 2"),
+)
+q.mistake(
+    "No square",
+    "As it is, a prediction that is too low makes up for one that is too high. What does the "
+    "formula do to each residual?",
+    edit("**2", ""),
+    edit("residuals**2", "np.abs(residuals)"),
+)
+q.mistake(
+    "No sum",
+    "You return one value for each example. The cost is a single number for all of them.",
+    edit(SQUARES, "residuals**2"),
+)
+q.mistake(
+    "Root taken",
+    "The cost stays in squared units: the formula has no square root. A norm takes one, too.",
+    edit(SQUARES, "np.linalg.norm(residuals)"),
+    edit(SQUARES + DIVISOR, f"np.sqrt({SQUARES}{DIVISOR})"),
+)
+q.mistake(
+    "True values forgotten",
+    "You square the predictions themselves. The cost measures how far they are from y.",
+    edit(" - y", ""),
+)
+q.mistake(
+    "Skips the first example",
+    "Formulas count examples from 1, and Python from 0. Check where your loop starts.",
+    edit("residuals**2", "residuals[1:] ** 2"),
+)
+q.mistake(
+    "Skips the last example",
+    "`range(n)` already stops before n. Check where your loop ends.",
+    edit("residuals**2", "residuals[:-1] ** 2"),
+)
+q.mistake(
+    "Returns inside the loop",
+    "Only the first example is counted. Check the indentation of your `return`.",
+    edit(SQUARES, "residuals[0] ** 2"),
+)
+q.mistake(
+    "Only the last example counted",
+    "Each pass of your loop replaces the total. It should add to it.",
+    edit(SQUARES, "residuals[-1] ** 2"),
+)
+q.mistake(
+    "Ignores the hypothesis passed in",
+    "You compute a straight line yourself. Call `h`, so that the cost works for any model.",
+    edit("h(theta, x)", "theta[0] + theta[1] * x"),
+)
+q.general("uses-a-notebook-variable", edit("len(y)", "m"))
+q.general("caret-for-a-power", edit("residuals**2", "residuals ^ 2"))
+q.right(lambda h, theta, x, y: np.linalg.norm(np.subtract(h(theta, x), y)) ** 2 / 2 / len(x))
+
+
+@q.right
+def _(h, theta, x, y):
+    total = 0
+    for i in range(len(x)):
+        total += (h(theta, x[i]) - y[i]) ** 2
+    return total / (2 * len(x))
+
+
+@q.right
+def _(hypothesis, theta, x, y, verbose=True):
+    r = np.matrix(hypothesis(theta, x) - y)
+    if verbose:
+        print(r)
+    return r * r.T / (2 * r.size)
+
+
+# ---------------------------------------------------------------------------------------------
+q = lab.question(gradient, points=4)
+q.case("some cities", example=(h, *TINY), draw=lambda rng: (h, *cities(rng)))
+q.edge("a single city", example=(h, [1, 2], [3], [4]), draw=lambda rng: (h, *cities(rng, 1)))
+q.edge(
+    "another hypothesis",
+    example=(curve, [1, 2], [1, 4, 9], [2, 7, 20]),
+    draw=lambda rng: (curve, *cities(rng)),
+)
+q.edge(
+    "whole numbers",
+    example=(h, *(np.array(each) for each in TINY)),
+    draw=lambda rng: (h, *whole_numbers(rng)),
+)
+q.slope_of("J", lambda nudge, h, theta, x, y: J(h, theta + nudge, x, y))
+
+FIRST, SECOND = "np.mean(residuals)", "np.mean(residuals * x)"
+q.mistake(
+    "No averaging",
+    "J is an average over the examples, so its slopes are averages too.",
+    edit("np.mean", "np.sum"),
+)
+q.mistake(
+    "Multiplies by m",
+    "Your slopes grow with the square of the number of examples. Check what m divides, and "
+    "your brackets.",
+    edit("np.mean", "len(y) * np.sum"),
+)
+q.mistake(
+    "A stray 2",
+    "Differentiating the square brings down a 2. What does it meet in J's denominator?",
+    edit("np.mean", "2 * np.mean"),
+)
+q.mistake(
+    "A stray half",
+    "The ½ of J is used up when the square is differentiated.",
+    edit("np.mean", "0.5 * np.mean"),
+)
+q.mistake(
+    "Sign reversed",
+    "A residual is the prediction minus the true value. The other way round, the gradient "
+    "points downhill.",
+    edit("h(theta, x) - y", "y - h(theta, x)"),
+)
+q.mistake(
+    "Slope without its x",
+    "θ₁ moves a prediction by more when x is large. By the chain rule, that shows in its slope.",
+    edit(SECOND, FIRST),
+)
+q.mistake(
+    "Both slopes weighted by x",
+    "θ₀ moves every prediction by the same amount, whatever x is.",
+    edit(FIRST, SECOND),
+)
+q.mistake(
+    "Only one part averaged",
+    "One of your two slopes is a sum and the other an average. Treat them alike.",
+    edit(SECOND, "np.sum(residuals * x)"),
+    edit(FIRST, "np.sum(residuals)"),
+)
+q.mistake(
+    "Theta in place of x",
+    "Differentiate θ₁x with respect to θ₁: which of the two factors remains?",
+    edit("residuals * x", "residuals * theta[1]"),
+    edit("residuals * x", "residuals * theta[1]", FIRST, "np.mean(residuals * theta[0])"),
+)
+q.mistake(
+    "Summed to one number",
+    "There is one slope for each parameter. Keep the two apart.",
+    edit("np.array(", "np.sum("),
+)
+q.mistake(
+    "Residuals squared",
+    "The square belongs to the cost. Differentiating removes it.",
+    edit("h(theta, x) - y", "(h(theta, x) - y) ** 2"),
+)
+q.mistake(
+    "Only the last example counted",
+    "Each pass of your loop replaces the totals. It should add to them.",
+    edit(FIRST, "residuals[-1] / len(y)", SECOND, "residuals[-1] * x[-1] / len(y)"),
+)
+q.mistake(
+    "Returns inside the loop",
+    "Only the first example is counted. Check the indentation of your `return`.",
+    edit(FIRST, "residuals[0] / len(y)", SECOND, "residuals[0] * x[0] / len(y)"),
+)
+q.mistake(
+    "Column minus a flat vector",
+    "A column of shape (m, 1) minus a flat array of length m gives an m×m table. Print the "
+    "shape of your residuals.",
+    edit("h(theta, x)", "np.reshape(h(theta, x), (-1, 1))"),
+    edit("- y", "- y.reshape(-1, 1)"),
+)
+q.mistake(
+    "Hard-coded m",
+    "You wrote in the size of this data set. Ask the arrays that were passed in for their length.",
+    edit("np.mean", f"1 / {m} * np.sum"),
+)
+q.mistake(
+    "Ignores the hypothesis passed in",
+    "You compute a straight line yourself. Get the predictions from `h`.",
+    edit("h(theta, x)", "theta[0] + theta[1] * x"),
+)
+q.mistake(
+    "Slopes cut to whole numbers",
+    "An array made like `theta` holds integers when `theta` does, and drops the fractions.",
+    edit("])", "], dtype=theta.dtype)"),
+)
+q.general("results-in-the-wrong-order", edit("])", "])[::-1]"))
+q.right(lambda h, theta, x, y: np.vstack([x**0, x]) @ (h(theta, x) - y)[:, None] / len(x))
+
+
+@q.right
+def _(h, theta, x, y):
+    d0 = sum(h(theta, xi) - yi for xi, yi in zip(x, y, strict=True))
+    d1 = sum((h(theta, xi) - yi) * xi for xi, yi in zip(x, y, strict=True))
+    return d0 / len(x), d1 / len(x)
+
+
+# ---------------------------------------------------------------------------------------------
+def descent(rng, hypothesis=h, cost=J, alpha=(0.002, 0.003), start=None):
+    """From far above the data, with an eps that is reached in about ten steps."""
+    theta = rng.vector(2, 2, 4) if start is None else start
+    arguments = theta, *rng.rows(x, y, count=rng.randint(11, 15)), rng.number(*alpha)
+    eps = float(f"{cost(hypothesis, *arguments[:3]) / 40:.2g}")
+    return hypothesis, limited(cost, MAX_COST_CALLS), *arguments, eps
+
+
+def worst_error(h, theta, x, y):
+    return np.max(np.abs(h(theta, x) - y))
+
+
+def cliff(h, theta, x, y):
+    return theta[1] if theta[1] > 1.5 else np.nan
+
+
+def stairs(h, theta, x, y):
+    return np.floor(4 * theta[1])
+
+
+own_J = limited(J, MAX_COST_CALLS)
+q = lab.question(gradient_descent, points=8, returns=("theta", "log"))
+q.case("some cities", example=(h, own_J, [0, 0], [1, 2, 4], [2, 7, 5], 0.1, 0.1), draw=descent)
+q.edge(
+    "alpha too large",
+    example=(h, own_J, *TINY, 1, 0.1),
+    draw=lambda rng: descent(rng, alpha=(0.1, 0.3)),
+)
+q.edge("another hypothesis and cost", draw=lambda rng: descent(rng, curve, worst_error))
+q.edge(
+    "the cost becomes NaN",
+    example=(h, limited(cliff, MAX_COST_CALLS), [1, 3], [1, 2, 4], [2, 3, 4], 0.05, 0),
+    draw=lambda rng: (*descent(rng, cost=cliff, alpha=(0.004, 0.005), start=[0, 3])[:-1], 0),
+    nonfinite=True,
+)
+q.edge(
+    "a change of exactly eps, from whole numbers",
+    example=(h, limited(stairs, MAX_COST_CALLS), np.array([1, 3]), [1, 2, 4], [2, 3, 4], 0.01, 1),
+    draw=lambda rng: (
+        *(h, limited(stairs, MAX_COST_CALLS), np.array([1, 3])),
+        *(rng.vector(3, 2, 3), rng.vector(3, 2, 3), 0.01, 1),
+    ),
+)
+
+add_descent_rule(q, cost="cost_fun(h, theta, x, y)", gradient="gradient(h, theta, x, y)")
+q.mistake(
+    "Ignores the cost passed in",
+    "You call `J` by name. Call `cost_fun`, so that the descent can watch any cost.",
+    edit("cost_fun(", "J("),
+)
+q.mistake(
+    "Hard-coded learning rate",
+    "Your steps have a fixed size. Use the `alpha` that is passed in.",
+    edit("alpha *", "0.01 *"),
+    edit("alpha *", "0.001 *"),
+)
+q.mistake(
+    "Hard-coded start",
+    "You start from zeros. Start from the `theta` that is passed in.",
+    edit("    cost = cost_fun", "    theta = np.zeros(2)\n    cost = cost_fun"),
+)
+
+
+@q.right
+def _(h, cost_fun, theta, x, y, alpha, eps, max_steps=100_000):
+    theta = [float(each) for each in theta]
+    log = [(cost_fun(h, theta, x, y), list(theta))]
+    for _ in range(max_steps):
+        residuals = [h(theta, xi) - yi for xi, yi in zip(x, y, strict=True)]
+        theta[0] -= alpha * sum(residuals) / len(x)
+        theta[1] -= alpha * sum(r * xi for r, xi in zip(residuals, x, strict=True)) / len(x)
+        cost = cost_fun(h, theta, x, y)
+        print(cost)
+        if np.isnan(cost) or log[-1][0] - cost <= eps:
+            break
+        log.append((cost, list(theta)))
+    return theta, log
+
+
+@q.right
+def _(h, cost_fun, theta, x, y, alpha, eps):
+    log = [[cost_fun(h, theta, x, y), theta]]
+    while True:
+        moved = theta - alpha * np.ravel(gradient(h, theta, x, y))
+        cost = cost_fun(h, moved, x, y)
+        if not cost <= log[-1][0]:
+            return theta, log
+        theta = moved
+        log.append([cost, theta])
+        if log[-2][0] - cost <= eps:
+            return theta, log
+
+
+# ---------------------------------------------------------------------------------------------
+q = lab.question(predict, points=4)
+q.case(
+    "a city",
+    example=([-3, 1.5], 35_000),
+    draw=lambda rng: (rng.vector(2), rng.randint(50_001, 220_000)),
+)
+q.edge(
+    "a village, which makes a loss",
+    example=([-3.00004, 1.5], 1001),
+    draw=lambda rng: ([rng.number(-0.004, -0.002), rng.number(1, 2)], rng.randint(3, 9)),
+)
+
+q.mistake(
+    "Population not converted",
+    "θ was fitted on populations in 10,000s. Convert the number of people before using the line.",
+    edit("population / 10_000", "population"),
+)
+q.mistake(
+    "Profit not converted",
+    "The line answers in 10,000s of dollars. The forecast should be in dollars.",
+    edit(" * 10_000", ""),
+)
+q.mistake(
+    "Neither unit converted",
+    "The two conversions do not cancel: the intercept is in 10,000s of dollars too.",
+    lambda theta, population: h(theta, population),
+)
+q.mistake(
+    "Population rounded down",
+    "`//` drops the fraction, so 35,000 people count as 30,000.",
+    edit(" / ", " // "),
+)
+q.mistake(
+    "Thousands for ten thousands",
+    "Count the zeros: the data's unit is 10,000.",
+    edit("10_000", "1000"),
+)
+q.mistake(
+    "Loss cut off",
+    "A small town can lose money. Return the negative forecast as it is.",
+    edit("return ", "return max(0, ", "* 10_000", "* 10_000)"),
+)
+q.right(lambda theta, population: 1e4 * theta[0] + theta[1] * population)
+q.right(lambda theta, people: np.array([theta @ [1, people * 1e-4]]) / 1e-4)
+
+# ---------------------------------------------------------------------------------------------
+q = lab.question(mse, points=4)
+q.case(
+    "some cities",
+    example=([2, 7, 5], [3, 5, 9]),
+    draw=lambda rng: rng.rows(y, h(rng.vector(2), x)),
+)
+q.edge("whole numbers", draw=lambda rng: (rng.integers(7, 0, 9), rng.integers(7, 10, 30)))
+q.edge("a single value", draw=lambda rng: (rng.vector(1, 1, 2), rng.vector(1, 3, 6)))
+q.edge(
+    "one prediction for many values",
+    example=([2, 7, 5], [3]),
+    draw=lambda rng: (rng.rows(y), rng.vector(1)),
+    raises=ValueError,
+)
+q.edge(
+    "too many predictions",
+    example=([2], [3, 5, 9]),
+    draw=lambda rng: (rng.vector(1), rng.rows(y)),
+    raises=ValueError,
+)
+
+ERRORS = "(predicted - expected)"
+q.mistake(
+    "A stray half",
+    "That is J. The ½ is there only to tidy J's gradient; the mean squared error has none.",
+    edit("** 2)", "** 2) / 2"),
+)
+q.mistake("No averaging", "That is the total. The m in MSE stands for mean.", edit("mean", "sum"))
+q.mistake(
+    "Root taken",
+    "That is the root mean squared error. The MSE stays in squared units.",
+    edit("** 2)", "** 2) ** 0.5"),
+)
+q.mistake(
+    "Square of the mean",
+    "Errors of opposite sign cancel when they are averaged first. Square each one first.",
+    edit(f"np.mean({ERRORS} ** 2)", f"np.mean{ERRORS} ** 2"),
+)
+q.mistake(
+    "No square",
+    "The s in MSE stands for squared: large errors should count far more than small ones.",
+    edit(" ** 2", ""),
+    edit(f"{ERRORS} ** 2", f"abs{ERRORS}"),
+)
+q.mistake(
+    "Brackets lost",
+    "`**` binds more tightly than `-`, so only one of the two arrays is squared.",
+    edit(ERRORS, "predicted - expected"),
+    edit(ERRORS, "expected - predicted"),
+)
+q.mistake(
+    "Lengths not checked",
+    "NumPy stretches an array of length 1, and `zip` stops at the shorter one, both silently. "
+    "Compare the lengths yourself.",
+    lambda expected, predicted: np.mean((predicted - expected) ** 2),
+    lambda a, b: sum((p - e) ** 2 for e, p in zip(a, b, strict=False)) / len(a),
+)
+q.mistake(
+    "Error returned instead of raised",
+    "An error is signalled with `raise`. With `return`, the caller takes it for a result.",
+    edit("raise ", "return "),
+)
+q.right(lambda a, b: sum((p - e) ** 2 for e, p in zip(a, b, strict=True)) / len(a))
+
+
+@q.right
+def _(expected, predicted):
+    if expected.shape != predicted.shape:
+        raise ValueError
+    predicted -= expected
+    return np.einsum("i,i", predicted, predicted) / predicted.size

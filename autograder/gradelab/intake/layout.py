@@ -62,7 +62,7 @@ class Layout:
         inside = self._contents(listing)
         if self._named_by_platform(inside):
             return self.attempts(inside, entry.stem)
-        if self._is_one_students(listing, inside):
+        if entry.stem.casefold() in self.known or self._is_one_students(listing, inside):
             if sum(each.is_work for each in inside) > 2:
                 self.crowded.add(entry)
             return None
@@ -107,11 +107,7 @@ class Layout:
         return not (self._is_lab_name(entry.stem) or DOWNLOAD_NAME.search(entry.stem))
 
     def _may_hold_a_class(self, entry: Entry) -> bool:
-        return (
-            (entry.kind == "folder" or entry.is_zip)
-            and entry.stem.casefold() not in self.known
-            and not self._named_by_platform([entry])
-        )
+        return (entry.kind == "folder" or entry.is_zip) and not self._named_by_platform([entry])
 
     def _named_by_platform(self, entries: list[Entry]) -> bool:
         return bool(canvas.claim(entries, self.known)[0]) or any(

@@ -1,0 +1,23 @@
+"""Numbers as spreadsheets write them, with a decimal point or a decimal comma."""
+
+import math
+import re
+
+
+def parse_number(text: str, highest: float = math.inf) -> float:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise ValueError(f"can be read in two ways. Write {whole} or {decimal}.")
+    if grouped := re.fullmatch(r"\d{1,3}([,. ])\d{3}(?!\1)[,.]\d+", text):
+        text = text.replace(grouped[1], "")
+    if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text):
+        raise ValueError("is not a number. Write one such as 7.5.")
+    number = float(text.replace(",", "."))
+    if not 0 <= number <= highest:
+        upper = "up" if highest == math.inf else f"to {show(highest)}"
+        raise ValueError(f"is out of range. Write a number from 0 {upper}.")
+    return number
+
+
+def show(number: float) -> str:
+    return f"{number:.2f}".rstrip("0").rstrip(".")

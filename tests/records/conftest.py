@@ -1,0 +1,42 @@
+import pytest
+
+from gradelab.grade.results import Result, Scale
+from gradelab.labcheck.result import QuestionResult
+from gradelab.records.classbook import Classbook, ClassOptions
+from intake.layouts import LAB
+
+QUESTIONS = {"cost": 4, "gradient": 6}
+
+
+@pytest.fixture
+def classbook(tmp_path):
+    """Takes the content of each file in place of its path."""
+
+    def classbook(scale=Scale(10), **options):  # noqa: B008
+        for name in options.keys() & {"roster", "gradebook", "extensions", "overrides"}:
+            content, options[name] = options[name], tmp_path / f"{name}.csv"
+            options[name].write_bytes(content.encode() if isinstance(content, str) else content)
+        return Classbook(ClassOptions(**options), LAB, QUESTIONS, scale)
+
+    return classbook
+
+
+@pytest.fixture
+def adjusted():
+    """The result of a submission that earned 4 of 4 and 3 of 6."""
+
+    def adjusted(book, submission, raw_score=7):
+        questions = [
+            QuestionResult("cost", 4, 4, "passed"),
+            QuestionResult("gradient", 3, 6, "partial"),
+        ]
+        result = Result(submission.student, LAB, "ungradable")
+        if raw_score is not None:
+            result.status, result.raw_score, result.questions = "graded", raw_score, questions
+        book.adjust(result, submission)
+        once = result.to_json()
+        book.adjust(result, submission)
+        assert (result.to_json(), result.raw_score) == (once, raw_score)
+        return result
+
+    return adjusted

@@ -116,6 +116,7 @@ def test_a_total_scores_what_cannot_be_graded_or_was_not_sent(classbook, adjuste
         (POLICY | {"extensions": "student,days\na1,1\nA1,2"}, "line 3: line 2 already"),
         ({"due": "2027-01-01 UTC", "extensions": "student,due\na1,2027-04-05"}, "no time zone"),
         ({"overrides": OVERRIDES + "a1,,5,"}, "line 2: the reason is empty"),
+        ({"overrides": OVERRIDES + "Total,,50,"}, '"Total" is not a student'),
         ({"overrides": OVERRIDES + "a1,cost,5,x"}, "from 0 to 4"),
         ({"overrides": OVERRIDES + "a1,costs,1,x"}, "one of cost, gradient"),
         ({"overrides": "student,q,score,reason\na1,cost,1,x"}, 'no column is headed "question"'),

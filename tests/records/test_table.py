@@ -24,6 +24,7 @@ def table(tmp_path):
     "text",
     [
         "student,new score\ns1,7.5",
+        "```csv\nstudent,new score\ns1,7.5\n```\n",
         "\ufeffStudent ; NEW_SCORE \r\n s1\u200b ;7,5\r\n;\r\n",
         "student\tnew score\t\r\r  \rs1\t7.50\t\r",
         'sep=;\nWeek 1, "final\n\n"New score";"Student";x\n"7,5"; "s1"\n',

@@ -62,7 +62,7 @@ class Archive:
         except OSError as error:
             raise GraderFault(
                 f"Cannot unpack {self.name} into {self.workspace}: {error.strerror}. "
-                "Free some space, or set TMPDIR to a larger disk."
+                "Make room on that disk, and run the same command again."
             ) from error
         except Refusal as refusal:
             if self.whole_class:
@@ -78,7 +78,7 @@ class Archive:
 
     def _check_sizes(self, packed: int) -> None:
         sizes = [member.file_size for member in self.zip.infolist()]
-        if not self.whole_class and len(sizes) > limits.MAX_ENTRIES:
+        if len(sizes) > (limits.MAX_CLASS_ENTRIES if self.whole_class else limits.MAX_ENTRIES):
             raise Refusal(f"holds too many files. {REMAKE}")
         # One student's oversized file is refused later, and must not sink the class.
         unpackable = sum(size for size in sizes if size <= MAX_FILE_BYTES)
@@ -101,6 +101,9 @@ class Archive:
                     parent.folders[part] = ZipEntry(part, "folder", self)
                     folders += 1
                 parent = parent.folders[part]
+                if parent.is_clutter:  # such as .git, whose thousands of folders are never read
+                    leaf = None
+                    break
             if len(parts) > limits.MAX_FOLDER_DEPTH or folders > limits.MAX_ENTRIES:
                 raise Refusal(f"has too many folders inside one another. {REMAKE}")
             if leaf:

@@ -72,6 +72,8 @@ def _inputs(paths: Sequence[Path], skip: set[str]) -> list[tuple[str, DiskEntry]
         entry = DiskEntry.at(path, skip)
         if len(paths) == 1 and entry.kind == "file" and path.suffix.lower() in OTHER_ARCHIVES:
             raise UserError(f"{path} is not a zip file. Unpack it and grade the folder.")
+        if entry.is_clutter and len(paths) > 1:
+            continue
         if entry.path not in skip:
             parent = os.path.dirname(os.path.abspath(path))
             inputs[parent, path.name if entry.kind == "file" else entry.path] = (parent, entry)

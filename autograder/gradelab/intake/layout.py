@@ -13,7 +13,7 @@ from gradelab.intake.entries import Entry, Refusal, is_environment, without_clut
 from gradelab.intake.submission import Submission
 
 ONE_STUDENT_MARKERS = {"labcheck", "__zip_filename__", ".OTTER_LOG", ".classroom50.yaml"}
-SUPPORT_FOLDERS = {"data", "tests", "images", "figures", "sample_data"}
+SUPPORT_FOLDERS = {"data", "labcheck", "tests", "images", "figures", "sample_data"}
 DOWNLOAD_NAME = re.compile(r"submissions|download|export|gradebook|^class$|^subs$", re.IGNORECASE)
 MAX_WRAPPERS = 8
 
@@ -63,7 +63,7 @@ class Layout:
         if self._named_by_platform(inside):
             return self.attempts(inside, entry.stem)
         if entry.stem.casefold() in self.known or self._is_one_students(listing, inside):
-            if sum(each.is_work for each in inside) > 2:
+            if sum(each.is_work or _could_be_a_student(each) for each in inside) > 2:
                 self.crowded.add(entry)
             return None
         if len(inside) == 1:
@@ -78,7 +78,7 @@ class Layout:
         if entry in self.crowded:
             submission.attention.append(
                 f"{entry.name} was read as one student's work, but holds several notebooks or "
-                "scripts. If they are different students', name the files themselves."
+                "folders. If they are different students', name them as paths of their own."
             )
         elif DOWNLOAD_NAME.search(entry.stem) and self._is_download(entry):
             submission.problem = (
@@ -125,12 +125,7 @@ class Layout:
     def _is_one_students(self, listing: list[Entry], inside: list[Entry]) -> bool:
         if any(each.name in ONE_STUDENT_MARKERS for each in listing):
             return True
-        main = [
-            each
-            for each in inside
-            if each.name.lower().endswith((".ipynb", ".zip"))
-            or (each.kind == "folder" and each.name not in SUPPORT_FOLDERS)
-        ] or [each for each in inside if each.is_work]
+        main = [*filter(_could_be_a_student, inside)] or [each for each in inside if each.is_work]
         if len(main) != 1 or not main[0].is_work:
             return False
         return self._is_lab_name(main[0].stem) or any(each.name == ".git" for each in listing)
@@ -153,6 +148,12 @@ class Layout:
 
     def _is_paperwork(self, entry: Entry) -> bool:
         return loose.is_paperwork(entry, self.known) and not self._named_by_platform([entry])
+
+
+def _could_be_a_student(entry: Entry) -> bool:
+    if entry.kind == "folder":
+        return entry.name not in SUPPORT_FOLDERS
+    return entry.name.lower().endswith((".ipynb", ".zip"))
 
 
 def _is_environment(entry: Entry) -> bool:

@@ -12,6 +12,7 @@ MAX_FOLDER_DEPTH = 40
 # A zip's table of contents is held in memory. 8 MB lists a zipped virtualenv.
 MAX_STUDENT_INDEX_BYTES = 8 * MB
 MAX_CLASS_INDEX_BYTES = 32 * MB
+MAX_CLASS_ENTRIES = 250_000
 
 # What a zip claims to hold, whether or not it would be unpacked.
 MAX_STUDENT_ARCHIVE_BYTES = 2048 * MB

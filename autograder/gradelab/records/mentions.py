@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gradelab.errors import UserError
 from gradelab.records import roster
 from gradelab.records.people import Directory, Person
-from gradelab.records.table import Row, Table
+from gradelab.records.table import Row, Table, squash
 
 COLUMNS = {field: roster.COLUMNS[field] for field in [*roster.ID_COLUMNS, "name"]}
 REQUIRED = "|".join(COLUMNS)
@@ -22,6 +22,8 @@ class Mention:
     def at(cls, table: Table, row: Row) -> "Mention":
         if not (text := next(filter(None, (table.get(row, field) for field in COLUMNS)), "")):
             raise table.error(row, "the student is empty. Name one, or delete the row.")
+        if squash(text) in roster.NOT_A_PERSON:
+            raise table.error(row, f'"{text}" is not a student. Delete the row.')
         return cls(text, table, row)
 
     def student(self, everyone: Directory) -> Person:

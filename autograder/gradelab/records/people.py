@@ -27,7 +27,9 @@ class Person:
         return cls(submission.student, submission.name, ids, aliases=[stem] * (not submission.name))
 
     def learn_from(self, other: "Person") -> None:
-        self.ids = other.ids | self.ids
+        for kind, value in other.ids.items():
+            if self.ids.setdefault(kind, value) != value and kind not in PLATFORM_KINDS:
+                self.ids[f"other {kind}"] = value
         self.aliases.append(other.name)
         self.name = self.name or other.name
 

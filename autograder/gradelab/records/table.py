@@ -41,7 +41,7 @@ class Table:
         self.header = header.cells
         while not self.header[-1]:
             self.header.pop()
-        self.rows = [row for row in rows if any(row.cells)]
+        self.rows = [row for row in rows if re.search(r"\w", "".join(row.cells))]
         self.fields = _fields(self.header, columns)
         for row in self.rows:
             if any(row.cells[len(self.header) :]):

@@ -1,0 +1,1 @@
+"""A lab in; the files that a teaching platform takes out."""

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -15,7 +15,7 @@ from gradelab.files import read_text, write_atomically
 from gradelab.grade.exam import Exam
 
 ENGINE = Path(__file__).parent
-_OTTER_SETTINGS = {
+_OTTER_SETTINGS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "seed": ("a whole number from 0 to 4294967295", lambda v: type(v) is int and 0 <= v < 2**32),
     "points_possible": ("a number above 0", lambda v: type(v) in (int, float) and 0 < v < 1e9),
     "score_threshold": ("a number from 0 to 1", lambda v: type(v) in (int, float) and 0 <= v <= 1),
@@ -31,7 +31,8 @@ class Course:
     def at(cls, root: Path) -> "Course":
         if not (root / "solutions").is_dir():
             raise UserError(
-                f"{root.resolve()} is not a course: it has no solutions/ folder. Pass --course DIR, "
+                f"{root.resolve()} is not a course: it has no solutions/ folder. Pass "
+                "--course DIR, "
                 "or make one with `gradelab init DIR`."
             )
         return cls(root.resolve())
@@ -152,7 +153,7 @@ class LabFolder:
                 [settings, *(each.read_bytes() for each in sorted(sources) if each.is_file())]
             ),
             "data": digest(self.data.values()),
-            "grader": _engine_digest(),
+            "grader": engine_digest(),
         }
 
     def exam(self) -> Exam:
@@ -179,7 +180,7 @@ def digest(contents: Iterable[bytes]) -> str:
 
 
 @cache
-def _engine_digest() -> str:
+def engine_digest() -> str:
     parts = ("labcheck", "authoring", "read", "sandbox", "grade")
     return digest(
         path.read_bytes() for part in parts for path in sorted((ENGINE / part).glob("*.py"))

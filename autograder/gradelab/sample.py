@@ -51,7 +51,12 @@ class Sampler:
             about = cell["metadata"].get("gradelab", {})
             if about.get("role") == "answer":
                 cell["source"] = answers.get(about["question"], cell["source"])
-        blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        blank: dict[str, Any] = {
+            "cell_type": "code",
+            "metadata": {},
+            "outputs": [],
+            "execution_count": None,
+        }
         notebook["cells"] += [
             {**blank, "id": f"added-{number}", "source": source}
             for number, source in enumerate(extra_cells)

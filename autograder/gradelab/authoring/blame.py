@@ -27,5 +27,6 @@ def blaming_the_author(solutions: Path) -> Iterator[None]:
         if isinstance(error, NameError):
             cure = "Check the spelling: checks.py sees the lesson's questions and first code cell."
         raise UserError(
-            f"{theirs[-1].filename}, line {theirs[-1].lineno}: {type(error).__name__}: {error}. {cure}"
+            f"{theirs[-1].filename}, line {theirs[-1].lineno}: {type(error).__name__}: "
+            f"{error}. {cure}"
         ) from None

@@ -93,7 +93,8 @@ class KeyMaker:
             )
             if not is_right(outcome, case, tolerance):
                 raise UserError(
-                    f"{checks.place}: the reference's result is not `between` these bounds. Widen them."
+                    f"{checks.place}: the reference's result is not `between` these bounds. "
+                    "Widen them."
                 )
             cases.append(case)
         for mistake, ways in self._mistakes.items():
@@ -158,13 +159,17 @@ class KeyMaker:
             problem = f"does not raise {case.raises.__name__}. Fix it, or remove `raises`"
         elif "error" in outcome:
             problem = (
-                f"raises {outcome['error']}: {outcome['detail']} at `{outcome.get('line', 'the call')}`. "
+                f"raises {outcome['error']}: {outcome['detail']} at "
+                f"`{outcome.get('line', 'the call')}`. "
                 "Fix it or the case; if that is meant, say `raises=` on an edge case"
             )
         elif not all(isinstance(each, float) for each in values):
             problem = f"returns {show(outcome['value'])}. Make it return numbers or arrays"
         elif not (case.nonfinite or all(map(math.isfinite, values))):
-            problem = "returns NaN or infinity. Fix it or the case; if that is meant, say `nonfinite=True` on an edge case"
+            problem = (
+                "returns NaN or infinity. Fix it or the case; if that is meant, say "
+                "`nonfinite=True` on an edge case"
+            )
         else:
             return
         raise UserError(

@@ -103,7 +103,8 @@ class Lesson:
             opened = number if BEGIN in line else 0 if END in line else opened
         if opened:
             raise UserError(
-                f"{self.place(opened)}: this ### {BEGIN} is never closed. Add ### {END} after the solution."
+                f"{self.place(opened)}: this ### {BEGIN} is never closed. Add ### {END} after "
+                "the solution."
             )
 
     def _add(self, cell: Cell) -> None:

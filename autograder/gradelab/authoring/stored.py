@@ -28,7 +28,7 @@ def stored(value: Any, references: dict[str, Any], name: str) -> Any:
         return {"array": array.tolist(), "dtype": kinds.get(array.dtype.kind, "str")}
     if not inspect.isfunction(value):
         raise TypeError(f"a {type(value).__name__} cannot be an argument")
-    if references.get(value.__name__) is value:
+    if value in references.values():
         return {"own": value.__name__}
     name = name if value.__name__ == "<lambda>" else value.__name__
     outside = inspect.getclosurevars(value)

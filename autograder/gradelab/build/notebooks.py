@@ -32,10 +32,10 @@ def solved_notebook(source: LabSource) -> NotebookNode:
         _code(IMPORT_CHECKS, role="import"),
     ]
     for cell in rest:
-        if cell.kind != "code":
-            cells.append(
-                (v4.new_raw_cell if cell.kind == "raw" else v4.new_markdown_cell)(cell.source)
-            )
+        if cell.kind == "markdown":
+            cells.append(v4.new_markdown_cell(cell.source))
+        elif cell.kind == "raw":
+            cells.append(v4.new_raw_cell(cell.source))
         elif cell.question:
             cells.append(_code(cell.source, role="answer", question=cell.question))
             cells.append(_code(f'check("{cell.question}")', role="check", question=cell.question))
@@ -91,7 +91,8 @@ def _introduction(source: LabSource) -> str:
     ]
     if made_up := stand_ins(source.lab.course.root / "data", source.lab.data):
         parts.append(
-            f"**About the data.** {' and '.join(f'`{name}`' for name in made_up)}: generated stand-in "
+            f"**About the data.** {' and '.join(f'`{name}`' for name in made_up)}: generated "
+            "stand-in "
             "data, with the size, ranges and trends of the real data set. No row is a real record."
         )
     return "\n\n".join(parts)

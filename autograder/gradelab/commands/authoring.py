@@ -14,7 +14,8 @@ def init(folder: Path) -> None:
 
     copy_course(folder)
     say(
-        f"Made a course in {folder}, with its own hidden seed. It holds the solutions: keep it private.",
+        f"Made a course in {folder}, with its own hidden seed. It holds the solutions: keep it "
+        "private.",
         f"Next: cd {folder}, then `gradelab build`, and give students a folder from assignments/.",
     )
 
@@ -37,7 +38,8 @@ def build(root: Path, prefixes: list[str]) -> None:
         for notebook, copy in build_lab(lab):
             say(f"Someone had worked in {notebook}. That work is kept as {copy}.")
         say(
-            f"Built {lab.name}: handout in {root / 'assignments' / lab.name}, private files in {root / 'dist' / lab.name}"
+            f"Built {lab.name}: handout in {root / 'assignments' / lab.name}, private files in "
+            f"{root / 'dist' / lab.name}"
         )
 
 
@@ -52,7 +54,8 @@ def verify(root: Path, prefixes: list[str], seeds: int) -> None:
         proof = prove(source, seeds)
         problems += len(proof.problems)
         say(
-            f"{'✗' if proof.problems else '✓'} {lab.name}: {len(source.checks)} questions, {proof.right_answers} right answers, "
+            f"{'✗' if proof.problems else '✓'} {lab.name}: {len(source.checks)} questions, "
+            f"{proof.right_answers} right answers, "
             f"{proof.mistakes} named mistakes, {proof.mutants} mutants"
         )
         for line in [

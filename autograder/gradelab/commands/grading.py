@@ -44,7 +44,8 @@ def grade(
     _print_summary(run, time.monotonic() - started)
     if faults := sum(row.status == "grader_fault" for row in run.summary.rows):
         raise GraderFault(
-            f"{faults} submission(s) met a fault of the grader or the machine. Run the command again."
+            f"{faults} submission(s) met a fault of the grader or the machine. Run the "
+            "command again."
         )
 
 
@@ -63,7 +64,8 @@ def _print_summary(run: ClassRun, seconds: float) -> None:
         f" ({len(rows) - run.regraded} did not need running)" if run.regraded < len(rows) else ""
     )
     say(
-        f"{run.exam.key.lab}: graded {summary.graded} of {len(rows)} submissions in {seconds:.1f} s{unchanged}."
+        f"{run.exam.key.lab}: graded {summary.graded} of {len(rows)} submissions in "
+        f"{seconds:.1f} s{unchanged}."
     )
     if summary.scores:
         say(f"Mean {summary.mean:g}, median {summary.median:g}, of {run.exam.scale.max_score:g}.")
@@ -74,7 +76,8 @@ def _print_summary(run: ClassRun, seconds: float) -> None:
     ]
     say_some("Commonest mistakes:", mistakes[:5])
     moves = [
-        f"{each.student}: {number(each.before) or 'no score'} → {number(each.after) or 'no score'} ({each.why})"
+        f"{each.student}: {number(each.before) or 'no score'} → "
+        f"{number(each.after) or 'no score'} ({each.why})"
         for each in sorted(run.moves, key=lambda each: each.student)
     ]
     say_some("Scores that moved:", moves, most=len(moves))
@@ -85,6 +88,6 @@ def _print_summary(run: ClassRun, seconds: float) -> None:
     say_some("No submission:", summary.missing)
     say_some("Not on the roster:", summary.unknown)
     say("", f"Grades:    {run.out / 'grades.csv'}")
-    if run.has_gradebook:
-        say(f"Gradebook: {run.out / 'gradebook.csv'}")
+    if run.gradebook_column:
+        say(f"Gradebook: {run.out / 'gradebook.csv'} (column “{run.gradebook_column}”)")
     say(f"Report:    {(run.out / 'report.html').resolve()}")

@@ -38,7 +38,7 @@ class ClassRun:
     out: Path
     summary: ClassSummary = field(init=False)
     regraded: int = 0
-    has_gradebook: bool = False
+    gradebook_column: str | None = None
     moves: list[Move] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
 
@@ -125,12 +125,13 @@ class ClassRun:
         folder, summary = self._folder, self.summary
         if moved := folder.set_aside_others():
             self.messages.append(
-                f"The files of {moved} student(s) who are not in this run were moved to {self.out / 'earlier'}."
+                f"The files of {moved} student(s) who are not in this run were moved to "
+                f"{self.out / 'earlier'}."
             )
         folder.write("grades.csv", grades_csv(summary))
         if filled := self._book.gradebook({row.student: row.score for row in summary.rows}):
             folder.write("gradebook.csv", filled[0])
-            self.has_gradebook = True
+            self.gradebook_column = self._book.column
             self.messages += filled[1]
         folder.write("report.html", report_page(summary, self.messages))
 

@@ -34,14 +34,16 @@ class OutputFolder:
         taken = [name for name in (*SUMMARIES, *_PER_STUDENT) if (self.path / name).exists()]
         if taken and not self._own.is_dir() and not self._holds_results():
             raise UserError(
-                f"{self.path} holds a {taken[0]} that gradelab did not write. Choose another folder with -o."
+                f"{self.path} holds a {taken[0]} that gradelab did not write. Choose another "
+                "folder with -o."
             )
         self._own.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self._own / "lock").acquire(timeout=_LOCK_SECONDS)
         except Timeout:
             raise UserError(
-                f"Another run is writing to {self.path}. Wait for it, or choose another folder with -o."
+                f"Another run is writing to {self.path}. Wait for it, or choose another folder "
+                "with -o."
             ) from None
         with lock:
             self._check_lab(lab)

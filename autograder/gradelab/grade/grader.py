@@ -95,7 +95,7 @@ def _assess_all(
 
     for question, attempt in zip(questions, attempts, strict=True):
         verdicts[question.name] = assess(
-            question, attempt, passed, sitting and partial(retry, question)
+            question, attempt, passed, partial(retry, question) if sitting else None
         )
     return list(verdicts.values())
 

@@ -18,6 +18,7 @@ from .grader import Files, Grader, without_score
 from .results import Result
 
 QUEUED_PER_WORKER = 3
+CHECK_SECONDS = 5
 TRIES_WHEN_WORKERS_DIE = 3
 
 
@@ -27,6 +28,9 @@ class Workers(Protocol):
     count: int
 
     def submit(self, student: str, files: Files, hurried: bool) -> Future[Result | None]: ...
+
+    def check(self) -> None:
+        """Called now and then while waiting. Raises if waiting is in vain."""
 
     def close(self) -> None: ...
 
@@ -52,7 +56,10 @@ def grade_all(
                 yield without_score(exam, student, "grader_fault", f"{error}.")
             else:
                 running[workers.submit(student, files, hurried)] = job
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        finished = wait(running, CHECK_SECONDS, FIRST_COMPLETED).done
+        if not finished:
+            workers.check()
+        for future in finished:
             student, _ = job = running.pop(future)
             try:
                 result = future.result()
@@ -75,7 +82,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-class LocalWorkers:
+class LocalWorkers(Workers):
     """Worker processes on this machine. They end with this process, however it ends."""
 
     def __init__(self, exam: Exam, walls: Walls, count: int) -> None:
@@ -110,11 +117,9 @@ def _start_worker(exam: Exam, walls: Walls, lifeline: Connection, parents_end: C
     global _grader
     _grader = Grader(exam, walls)
     parents_end.close()
-    leaving = threading.Lock()
 
-    def leave(*_: object) -> NoReturn:
+    def leave() -> NoReturn:
         try:
-            leaving.acquire()
             _grader.close()
         finally:
             os._exit(0)
@@ -124,8 +129,8 @@ def _start_worker(exam: Exam, walls: Walls, lifeline: Connection, parents_end: C
         leave()
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, leave)
-    threading.Thread(target=leave_with_parent, daemon=True).start()
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
+    threading.Thread(target=leave_with_parent).start()
 
 
 def _grade(student: str, files: Files, hurried: bool) -> Result | None:

@@ -31,11 +31,14 @@ def with_context(result: QuestionResult, program: Program) -> tuple[QuestionResu
             return replace(
                 result, status="error", message=message, line=line[:300], code=code
             ), None
-    if where := in_prose(program.notebook, name):
-        message = f"The answer is in {where}, a Markdown or raw cell, which never runs. Make it a code cell."
+    if cell := in_prose(program.notebook, name):
+        message = (
+            f"The answer is in {cell}, a Markdown or raw cell, which never runs. Make it a "
+            "code cell."
+        )
         return replace(
             result, message=message
-        ), f"`{name}` is answered in a Markdown cell ({where})."
+        ), f"`{name}` is answered in a Markdown cell ({cell})."
     if definition is None:
         others = {
             each.lower(): each for one in program.places for each in one.binds - program.functions

@@ -63,7 +63,8 @@ class Result:
 
     @property
     def concerns(self) -> list[str]:
-        return [*self.attention, *self.intake_attention]
+        is_overridden = self.raw_score is None and self.score is not None
+        return [*([] if is_overridden else self.attention), *self.intake_attention]
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **vars(self)}, default=vars)

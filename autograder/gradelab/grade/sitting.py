@@ -176,7 +176,7 @@ class Sitting:
                 for i, each in enumerate(self._statements)
             ],
             "functions": sorted(self._program.functions),
-            "questions": {each.name: [each.earlier, each.notebook_names] for each in questions},
+            "questions": [[each.name, each.earlier, each.notebook_names] for each in questions],
             "helpers": {name: self._papers.helpers[name] for name in helpers},
             # Always some seed, so that a score never depends on chance.
             "seed": (self._papers.exam.seed or 0) if is_random else None,

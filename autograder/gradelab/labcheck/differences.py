@@ -82,7 +82,10 @@ def _describe_shape(subject: str, miss: Miss, tolerance: float) -> str:
     if isinstance(got, list) and isinstance(expected, list) and got and len(got) != len(expected):
         wrong = _wrong_entries(got, miss, tolerance)
         if not wrong:
-            return f"{shapes}: it starts right, and stops too {'soon' if len(got) < len(expected) else 'late'}."
+            return (
+                f"{shapes}: it starts right, and stops too "
+                f"{'soon' if len(got) < len(expected) else 'late'}."
+            )
         if wrong[0] > 0:
             return f"{shapes}, and it departs at entry {wrong[0]}, counting from 0."
     return shapes + "."

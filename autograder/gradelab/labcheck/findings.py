@@ -12,7 +12,8 @@ from .values import is_right, matches
 GENERAL_MISTAKES = {
     "returns-nothing": [
         "Returns nothing",
-        "A function hands back its result with `return`. Check that every path through it ends in one.",
+        "A function hands back its result with `return`. Check that every path through it "
+        "ends in one.",
     ],
     "prints-instead-of-returning": [
         "Prints instead of returning",

@@ -72,7 +72,8 @@ def as_html(result: QuestionResult) -> str:
     lines = [f"<div>{with_code_spans(line)}</div>" for line in sentences(result)]
     lines += [
         f'<div style="display:flex;gap:1em"><span style="flex:0 0 5em;opacity:.75">{label}</span>'
-        f'<span style="font-family:monospace;white-space:pre-wrap">{escape(printable(text))}</span></div>'
+        "<span "
+        f'style="font-family:monospace;white-space:pre-wrap">{escape(printable(text))}</span></div>'
         for label, text in evidence(result)
     ]
     if result.slope_check:

@@ -74,7 +74,8 @@ class Reader:
             if len(worked) > 1:
                 names = ", ".join(program.file for program in worked.values())
                 raise Ungradable(
-                    f"Several files hold different answers: {names}. Keep only the one to be graded."
+                    f"Several files hold different answers: {names}. Keep only the one to "
+                    "be graded."
                 )
             if worked:
                 return next(iter(worked.values()))

@@ -18,9 +18,10 @@ def grades_csv(summary: ClassSummary) -> str:
             *("days_late", "adjustments", "attention", "file"),
         ]
     )
+    blanks: list[float | None] = [None] * len(questions)
     for row in summary.rows:
         numbers = [
-            *(row.points or [None] * len(questions)),
+            *(row.points or blanks),
             row.score,
             summary.exam.scale.max_score,
             row.raw_score,

@@ -71,7 +71,7 @@ def _capabilities(room: Path, readable: list[str]) -> Any:
 
     capabilities = CapabilitySet()
     for path in [*readable, str(room / "data")]:
-        if os.access(path, os.R_OK):
+        if os.path.exists(path):
             allow = capabilities.allow_path if os.path.isdir(path) else capabilities.allow_file
             allow(path, AccessMode.READ)
     capabilities.allow_path(str(room / "scratch"), AccessMode.READ_WRITE)

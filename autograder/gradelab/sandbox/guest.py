@@ -63,7 +63,9 @@ def serve(channel: int) -> None:
         _run_statements(job, namespace, reply)
     for name, code in job["helpers"].items():
         namespace[name] = correct_version(name, marshal.loads(code))
-    reply({name: reach(name, *names, namespace) for name, names in job["questions"].items()})
+    reply(
+        {name: reach(name, earlier, names, namespace) for name, earlier, names in job["questions"]}
+    )
     functions = {name: namespace[name] for name in job["functions"] if name in namespace}
     while request := wire.read(requests):
         number, name, calls = request
@@ -132,7 +134,7 @@ def _run(
     finally:
         # `J = J(...)` and `from numpy import *` are accidents, not new answers.
         for name, function in before.items():
-            if callable(function) and (statement["is_star"] or not callable(namespace.get(name))):
-                if name in namespace:
-                    namespace[name] = function
+            is_lost = statement["is_star"] or not callable(namespace.get(name))
+            if is_lost and callable(function) and name in namespace:
+                namespace[name] = function
     return None

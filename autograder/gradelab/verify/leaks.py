@@ -25,7 +25,8 @@ def leaks(files: Mapping[str, str | bytes], source: LabSource, private: Key) -> 
             if not case.public:
                 inputs = json.dumps(case.args, separators=(",", ":"))
                 secrets[inputs] = (
-                    f"a hidden input of {question.name}; make the `draw` of “{case.label}” more random"
+                    f"a hidden input of {question.name}; make the `draw` of “{case.label}” "
+                    "more random"
                 )
     pieces = [
         (each.name, piece)

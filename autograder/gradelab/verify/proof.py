@@ -78,16 +78,23 @@ class _QuestionProver:
         styles = {_normal(self._source.code(name, each)) for each in checks.right_answers}
         if len(styles - {_normal(self._reference.source)}) < RIGHT_ANSWERS_WANTED:
             yield (
-                f"{checks.place}: {name} needs {RIGHT_ANSWERS_WANTED} right answers written differently "
+                f"{checks.place}: {name} needs {RIGHT_ANSWERS_WANTED} right answers written "
+                "differently "
                 "from the reference. Add them with `right`."
             )
         if not self._reference.has_docstring:
-            yield f"{self._source.lesson.place(self._reference.line)}: give {name} a docstring that states what is graded."
+            yield (
+                f"{self._source.lesson.place(self._reference.line)}: give {name} a docstring "
+                "that states what is graded."
+            )
         for _, change in checks.equivalents:
             if _normal(self._source.code(name, change)) not in {
                 each.code for each in self._all_mutants
             }:
-                yield f"{change.place}: this `equivalent` is not one of the mutants. Correct or remove it."
+                yield (
+                    f"{change.place}: this `equivalent` is not one of the mutants. Correct or "
+                    "remove it."
+                )
 
     def under(self, key: Key) -> Iterator[str]:
         question, place = key.question(self._name), self._checks.place
@@ -102,7 +109,10 @@ class _QuestionProver:
                 )
         for what, cheat in self._cheats():
             if self._judge(question, {**self._source.namespace, self._name: cheat}).score:
-                yield f"{place}: {what} earns points for {self._name}. Make the main cases' `draw` more varied."
+                yield (
+                    f"{place}: {what} earns points for {self._name}. Make the main cases' `draw` "
+                    "more varied."
+                )
 
     def answers(self, question: Question, cases: str) -> Iterator[str]:
         source, name = self._source, self._name
@@ -111,14 +121,18 @@ class _QuestionProver:
         for place, code in rights:
             if (result := self._judge(question, source.with_answer(code))).status != "passed":
                 yield (
-                    f"{place}: this right answer to {name} fails {cases}. Fix it, or loosen the case "
+                    f"{place}: this right answer to {name} fails {cases}. Fix it, or loosen "
+                    "the case "
                     f"or the `tolerance`.\n{details(result)}"
                 )
         for mistake in self._checks.mistakes.values():
             for answer in mistake.answers:
                 result = self._judge(question, source.with_answer(source.code(name, answer)))
                 if result.status == "passed":
-                    yield f"{place_of(answer)}: “{mistake.name}” passes {cases} of {name}. Add a case that it gets wrong."
+                    yield (
+                        f"{place_of(answer)}: “{mistake.name}” passes {cases} of {name}. Add a "
+                        "case that it gets wrong."
+                    )
                 elif result.mistake != mistake.id:
                     told = (
                         f"is taken for “{result.mistake_name}”"
@@ -126,7 +140,8 @@ class _QuestionProver:
                         else "is not recognised"
                     )
                     yield (
-                        f"{place_of(answer)}: on {cases} of {name}, “{mistake.name}” {told}. Add a case "
+                        f"{place_of(answer)}: on {cases} of {name}, “{mistake.name}” {told}. "
+                        "Add a case "
                         "that tells it from the other mistakes, or merge those that behave alike."
                     )
 
@@ -137,7 +152,10 @@ class _QuestionProver:
                 exec(f"from __future__ import annotations\n{code}", namespace)
                 namespace[self._name] = namespace[function]
                 if _passes(self._public, namespace, public=True):
-                    yield f"{file} gives away {self._name}: its `{function}` passes the checks. Take the student's function as an argument."
+                    yield (
+                        f"{file} gives away {self._name}: its `{function}` passes the checks. "
+                        "Take the student's function as an argument."
+                    )
 
     def _cheats(self) -> Iterator[tuple[str, Callable[..., Any]]]:
         cases = [case for case in self._public.cases if "value" in case.accepted[0]]

@@ -1,0 +1,146 @@
+"""Grading on a Dask cluster. The exam and the files travel with the tasks: no shared disk."""
+
+import platform
+import time
+import weakref
+from collections import deque
+from concurrent.futures import BrokenExecutor, Future
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Any
+
+from gradelab.course import engine_digest
+from gradelab.errors import GraderFault, UserError
+from gradelab.sandbox.host import Walls
+
+from .exam import Exam
+from .grader import Files, Grader
+from .results import Result
+
+CONNECT_SECONDS = 10
+SECONDS_WITHOUT_WORKERS = 60
+
+
+class ClusterWorkers:
+    def __init__(self, address: str, exam: Exam, walls: Walls) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise UserError(
+                '--scheduler needs Dask. In gradelab\'s folder, run `pip install ".[cluster]"`.'
+            ) from None
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise UserError(
+                f"No Dask scheduler answers at {address} ({error}). Start one with "
+                "`dask scheduler`, and pass the address that it prints."
+            ) from None
+        try:
+            self._last_seen, self.count = time.monotonic(), 0
+            while not self.count:
+                self.check()
+                time.sleep(0 if self.count else 0.2)
+            wanted = versions(exam.requirements)
+            self._refuse_mismatches(wanted, exam.requirements)
+        except BaseException:
+            self.close()
+            raise
+        # A task's result, not scattered data, so that the scheduler can make it again.
+        self._desk = self._client.submit(_Desk, exam.to_json(), walls, wanted, pure=False)
+
+    def submit(self, student: str, files: Files, hurried: bool) -> Future[Result | None]:
+        from distributed import KilledWorker
+
+        task = self._client.submit(_grade, self._desk, _Job(student, files, hurried), pure=False)
+        future: Future[Result | None] = Future()
+
+        def pass_on(done: Any) -> None:
+            try:
+                future.set_result(done.result())
+            except KilledWorker:
+                future.set_exception(BrokenExecutor())
+            except UserError as error:
+                future.set_exception(error)
+            except BaseException as error:
+                future.set_exception(GraderFault(f"The cluster failed: {error!r}. Run it again."))
+
+        task.add_done_callback(pass_on)
+        return future
+
+    def check(self) -> None:
+        if threads := sum(self._client.nthreads().values()):
+            self._last_seen, self.count = time.monotonic(), threads
+        elif time.monotonic() - self._last_seen > SECONDS_WITHOUT_WORKERS:
+            raise GraderFault(
+                "The cluster has no workers. Start some with `dask worker ADDRESS`, and run "
+                "the command again."
+            )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _refuse_mismatches(self, wanted: dict[str, str], requirements: list[str]) -> None:
+        # By name, since a worker that lacks gradelab could not even unpickle the function.
+        probe = f"__import__('importlib').import_module({__name__!r}).versions({requirements!r})"
+        for worker, found in self._client.run(eval, probe, on_error="return").items():
+            _require_same(f"The worker {worker}", found if isinstance(found, dict) else {}, wanted)
+
+
+def versions(requirements: list[str]) -> dict[str, str]:
+    """All that a score may depend on."""
+    return {
+        "gradelab": engine_digest(),
+        "Python": ".".join(platform.python_version_tuple()[:2]),
+        **{name: metadata.version(name) for name in requirements},
+    }
+
+
+def _require_same(who: str, found: dict[str, str], wanted: dict[str, str]) -> None:
+    for name, version in wanted.items():
+        if found.get(name) != version:
+            raise UserError(
+                f"{who} has {name} {found.get(name, 'missing or broken')}, and this machine "
+                f"{version}. Install the same versions everywhere, or stop that worker."
+            )
+
+
+@dataclass
+class _Job:
+    student: str
+    files: Files
+    hurried: bool
+
+
+class _Desk:
+    """A worker's graders for one run. Dask drops it when the run ends, which closes them."""
+
+    def __init__(self, exam_json: str, walls: Walls, wanted: dict[str, str]) -> None:
+        self._made_from = exam_json, walls, wanted
+        self._idle: deque[Grader] = deque()
+        weakref.finalize(self, _close_all, self._idle)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Desk, self._made_from
+
+    def grade(self, job: _Job) -> Result | None:
+        try:
+            grader = self._idle.pop()
+        except IndexError:
+            exam_json, walls, wanted = self._made_from
+            exam = Exam.from_json(exam_json)
+            _require_same("A worker that joined later", versions(exam.requirements), wanted)
+            grader = Grader(exam, walls)
+        try:
+            return grader.try_grade(job.student, job.files, job.hurried)
+        finally:
+            self._idle.append(grader)
+
+
+def _grade(desk: _Desk, job: _Job) -> Result | None:
+    return desk.grade(job)
+
+
+def _close_all(graders: deque[Grader]) -> None:
+    for grader in graders:
+        grader.close()

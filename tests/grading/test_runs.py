@@ -1,0 +1,299 @@
+"""Nothing is lost or mixed: interruptions, faults, regrades, load and awkward names."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+import unicodedata
+from contextlib import contextmanager
+
+import psutil
+import pytest
+
+from support import GRADELAB, LAB_01, LABS, Graded, grade, run, write_class
+
+
+def mixed_class(sampler, size):
+    rng = random.Random(size)
+    notebooks = {}
+    for n in range(size):
+        answers = sampler.right_in_style(n)
+        name = rng.choice(list(answers))
+        if n % 2:
+            answers[name] = rng.choice(sampler.mistakes[name])[1]
+        notebooks[f"student-{n:03}"] = sampler.notebook(answers)
+    return notebooks
+
+
+def hanging(sampler):
+    return sampler.notebook(
+        {**sampler.references, "mse": sampler.with_body("mse", "while True:\n        pass")}
+    )
+
+
+def outputs(out):
+    files = (path for path in out.rglob("*") if path.is_file() and ".gradelab" not in path.parts)
+    return {path.relative_to(out).as_posix(): path.read_bytes() for path in files}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+@contextmanager
+def running(course, handed_in, out, ready_at):
+    arguments = "grade", LAB_01, handed_in, "-o", out, "--course", course, "-j", 2
+    with subprocess.Popen(
+        [*GRADELAB, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+        env={**os.environ, "TMPDIR": str(out.parent)},
+    ) as process:
+        try:
+            wait_until(lambda: len(list(out.glob("results/*.json"))) >= ready_at)
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def calm(course, sampler, tmp_path_factory):
+    """A class graded undisturbed. Its endless loop keeps a run alive for a few seconds."""
+    notebooks = {**mixed_class(sampler, 30), "endless": hanging(sampler)}
+    return grade(course, tmp_path_factory.mktemp("calm"), notebooks)
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_resumes_to_the_same_files(course, calm, tmp_path, interruption):
+    handed_in, out = calm.out.parent / "class", tmp_path / "out"
+    with running(course, handed_in, out, ready_at=5) as process:
+        descendants = psutil.Process(process.pid).children(recursive=True)
+        (os.killpg if interruption == signal.SIGINT else os.kill)(process.pid, interruption)
+        assert "Traceback" not in process.communicate(timeout=60)[0]
+        assert process.returncode != 0
+    wait_until(lambda: not any(map(is_alive, descendants)))
+    printed = run("grade", LAB_01, handed_in, "-o", out, "--course", course)
+    assert "did not need running" in printed
+    assert outputs(out) == outputs(calm.out)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "warm-process", "guest"])
+def test_a_killed_process_changes_no_result(course, calm, tmp_path, generation):
+    with running(course, calm.out.parent / "class", tmp_path / "out", ready_at=30) as process:
+
+        def busy_line():
+            guests = psutil.Process(process.pid).children(recursive=True)
+            lines = ([*each.parents()[::-1], each] for each in guests if is_alive(each))
+            lines = [line[[each.pid for each in line].index(process.pid) :] for line in lines]
+            return next(
+                (line for line in lines if len(line) == 4 and line[3].cpu_times().user > 0.5), None
+            )
+
+        def found():
+            try:
+                return busy_line()
+            except (psutil.NoSuchProcess, ValueError):
+                return None
+
+        wait_until(found)[generation].kill()
+        printed = process.communicate(timeout=120)[0]
+        assert process.returncode == 0, printed
+    assert outputs(tmp_path / "out") == outputs(calm.out)
+
+
+def test_a_second_run_into_a_busy_folder_is_refused(course, calm, tmp_path):
+    handed_in, out = calm.out.parent / "class", tmp_path / "out"
+    with running(course, handed_in, out, ready_at=1) as process:
+        process.send_signal(signal.SIGSTOP)
+        refusal = run("grade", LAB_01, handed_in, "-o", out, "--course", course, expect=2)
+        process.send_signal(signal.SIGCONT)
+        assert process.wait(120) == 0
+    assert "Another run is writing" in refusal
+    assert outputs(out) == outputs(calm.out)
+
+
+def test_a_folder_keeps_to_one_lab_and_one_class(course, sampler, tmp_path):
+    perfect = sampler.notebook(sampler.references)
+    first = grade(course, tmp_path, {"student-001": perfect})
+    assert "holds the grades of" in grade(course, tmp_path, {}, lab=LABS[-1], expect=2).printed
+    other = write_class(tmp_path / "other", {"student-002": perfect})
+    assert "earlier" in run("grade", LAB_01, other, "-o", first.out, "--course", course)
+    assert list(first.rows) == ["student-002"]
+    assert [path.name for path in (first.out / "results").iterdir()] == ["student-002.json"]
+    assert json.loads((first.out / "earlier/results/student-001.json").read_text())["score"] == 28
+
+
+def test_files_that_gradelab_did_not_write_are_not_overwritten(course, sampler, tmp_path):
+    write_class(tmp_path / "out", {"grades.csv": "my own"})
+    assert (
+        "did not write"
+        in grade(course, tmp_path, {"student-001": sampler.notebook({})}, expect=2).printed
+    )
+    assert (tmp_path / "out/grades.csv").read_text() == "my own"
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or os.geteuid(), reason="mounting a small disk needs root"
+)
+@pytest.mark.parametrize("full", ["out", "tmp"])
+def test_a_full_disk_is_not_the_students_fault(course, calm, tmp_path, full):
+    for name in ("out", "tmp"):
+        (tmp_path / name).mkdir()
+    script = (
+        f'mount -t tmpfs -o size=4k small {full} && "$@"; status=$?; cp -r out kept; exit $status'
+    )
+    arguments = "grade", LAB_01, calm.out.parent / "class", "-o", "out", "--course", course
+    command = ["unshare", "--mount", "sh", "-c", script, "sh", *GRADELAB]
+    printed = run(
+        *arguments,
+        command=command,
+        cwd=tmp_path,
+        env={**os.environ, "TMPDIR": str(tmp_path / "tmp")},
+        expect=1,
+    )
+    assert "No space left" in printed
+    results = [json.loads(path.read_text()) for path in tmp_path.glob("kept/results/*.json")]
+    assert {(each["status"], each["score"]) for each in results} == (
+        {("grader_fault", None)} if full == "tmp" else set()
+    )
+    run(*arguments[:4], "kept", "--course", course, cwd=tmp_path)
+    assert outputs(tmp_path / "kept") == outputs(calm.out)
+
+
+def test_a_regrade_runs_only_what_changed_and_says_whose_score_moved(own_course, sampler, tmp_path):
+    right = sampler.references
+    unchecked = sampler.with_body("mse", "return np.mean((expected - predicted) ** 2)")
+    notebooks = {
+        "student-001": sampler.notebook({**right, "mse": unchecked}),
+        "student-002": sampler.notebook({}),
+    }
+    first = outputs(grade(own_course, tmp_path, notebooks).out)
+
+    # Without a temporary folder to its name, any sandbox would have left a trace in this one.
+    (temporary := tmp_path / "tmp").mkdir()
+    untouched = temporary.stat().st_mtime_ns
+    again = grade(own_course, tmp_path, {}, env={**os.environ, "TMPDIR": str(temporary)})
+    assert "(2 did not need running)" in again.printed
+    assert (outputs(again.out), temporary.stat().st_mtime_ns) == (first, untouched)
+
+    resubmitted = grade(own_course, tmp_path, {"student-002": sampler.notebook({"h": right["h"]})})
+    assert "(1 did not need running)" in resubmitted.printed
+    assert "student-002: 0 → 4 (the submission changed; h 0 → 4)" in resubmitted.printed
+
+    checks = own_course / "solutions" / LAB_01 / "checks.py"
+    checks.write_text(checks.read_text().replace("(mse, points=4)", "(mse, points=8)"))
+    assert (
+        "student-001: 27 → 30 (the checks changed; mse 3 → 6)"
+        in grade(own_course, tmp_path, {}).printed
+    )
+
+    with (own_course / "data/data01_train.csv").open("a") as data:
+        data.write("9.5,7.5\n")
+    assert "did not need running" not in grade(own_course, tmp_path, {}).printed
+
+
+HOSTILE = [
+    "import os\n    os._exit(0)",
+    "import os\n    while True:\n        os.fork()",
+    "return [bytearray(10**8) for _ in range(1000)]",
+    "import os, signal\n    os.kill(os.getppid(), signal.SIGKILL)",
+    "np.sum = np.mean = lambda *_: 0\n    return 0",
+    "import os\n    os.closerange(0, 64)",
+    "for n in range(10**6):\n        open(f'f{n}', 'w').write('x' * 10**6)",
+    "import ctypes\n    ctypes.string_at(0)",
+    "open('data/data01_train.csv', 'w')",
+]
+
+
+def test_scores_depend_on_neither_workers_nor_load_nor_hostile_classmates(
+    course, sampler, tmp_path
+):
+    honest = mixed_class(sampler, 180)
+    hostile = {
+        f"student-{9 * n:03}x": sampler.notebook(
+            {**sampler.references, "h": sampler.with_body("h", HOSTILE[n % len(HOSTILE)])}
+        )
+        for n in range(19)
+    }
+    handed_in = write_class(
+        tmp_path / "class", {**honest, **hostile, "student-050x": hanging(sampler)}
+    )
+
+    def results(workers):
+        out = tmp_path / f"out-{workers}"
+        graded = Graded(
+            out, run("grade", LAB_01, handed_in, "-o", out, "--course", course, "-j", workers)
+        )
+        assert len(graded.rows) == 200
+        return {student: graded.result(student) for student in honest}
+
+    alone = results(1)
+    assert [each["score"] == 28 for each in alone.values()] == [True, False] * 90
+    assert results(2) == alone
+    burners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
+    try:
+        assert results(8) == alone
+    finally:
+        for burner in burners:
+            burner.kill()
+            burner.wait()
+
+
+def test_names_that_differ_by_case_or_accents_never_share_a_file(course, sampler, tmp_path):
+    names = ["student-a", "Student-A", "stüdent-a", "student-ä"]
+    solved = list(sampler.references.items())
+    graded = grade(
+        course,
+        tmp_path,
+        {name: sampler.notebook(dict(solved[: n + 1])) for n, name in enumerate(names)},
+    )
+    assert [graded.rows[name]["total"] for name in names] == ["4", "8", "12", "20"]
+    for kind in ("results", "feedback"):
+        files = (path.name.casefold() for path in (graded.out / kind).iterdir())
+        assert (
+            len({unicodedata.normalize("NFKD", name).encode("ascii", "ignore") for name in files})
+            == 4
+        )
+
+
+def test_names_and_messages_stay_text(course, sampler, tmp_path):
+    shout = "raise ValueError('<script>alert(1)</script>\\x1b[2J')"
+    notebook = sampler.notebook({"h": sampler.with_body("h", shout)})
+    names = [
+        "=1+1",
+        "@SUM(A1)",
+        "<img src=x onerror=alert(1)>",
+        "\x1b[31mred",
+        "::error::x",
+        "##[error]x",
+        "a\nb",
+        "x" * 240,
+    ]
+    graded = grade(course, tmp_path, {**dict.fromkeys(names, ""), "shouter": notebook})
+    assert len(graded.rows) == len(names) + 1
+    assert not any(
+        cell[:1] in "=+-@" for row in graded.rows.values() for cell in row.values() if cell
+    )
+    assert "\x1b" not in graded.printed
+    assert "##[" not in graded.printed
+    assert not any(line.lstrip().startswith("::") for line in graded.printed.splitlines())
+    for page in graded.out.rglob("*.html"):
+        text = page.read_text()
+        assert not any(danger in text for danger in ("<img", "<script>alert", "\x1b"))
+    assert "&lt;script&gt;alert(1)" in graded.feedback("shouter")

@@ -453,11 +453,11 @@ pictures.landscape(MSE, paths, x, y)
 def sgd(b_0, b_1, x, y, alpha_0, alpha_1, order):
     """Stochastic gradient descent: for each index in `order`, one step on that example's r².
 
-    b_0, b_1:         two numbers, the intercept and slope to start from
+    b_0, b_1:         two numbers, the intercept and slope to start from; they may be integers
     x, y:             flat arrays of m numbers each, for any m from 1 up; they may hold integers
     alpha_0, alpha_1: the learning rate for b₀ and the one for b₁
-    order:            indices into x and y, to visit in this order; it may repeat indices,
-                      leave some out, or be empty
+    order:            flat array of indices into x and y, to visit in this order; it may repeat
+                      indices, leave some out, or be empty
 
     Within a step, both parameters move by the same residual, taken before either has changed.
 

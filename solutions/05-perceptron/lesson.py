@@ -342,7 +342,7 @@ pictures.neuron_sliders(perceptron, X_train, y_train)
 def cross_entropy(y, y_hat):
     """The loss −Σ[y ln ŷ + (1 − y) ln(1 − ŷ)]: a sum over the examples, not a mean.
 
-    y:     flat array of m labels, each 0 or 1, for any m from 1 up
+    y:     flat array of m labels, each 0 or 1 (floats or integers), for any m from 1 up
     y_hat: flat array of m probabilities, which may be exactly 0 or 1
 
     Returns one finite number. A prediction of exactly 0 or 1 adds next to nothing when it is
@@ -397,7 +397,7 @@ def perceptron_gradients(X, y, y_hat):
     """The gradient of the summed cross-entropy: Xᵀ(ŷ − y) for W, and Σ(ŷ − y) for b.
 
     X:     2-D array of shape (m, n), for any m and n from 1 up; it may hold integers
-    y:     flat array of m labels, each 0 or 1
+    y:     flat array of m labels, each 0 or 1 (floats or integers)
     y_hat: flat array of the m predicted probabilities
 
     Returns (dW, db): a flat array of n numbers, and one number.
@@ -449,7 +449,7 @@ def train_perceptron(X, y, W, b, lr, epochs):
     """Gradient descent on the cross-entropy: in each epoch, one step that uses all the examples.
 
     X:      2-D array of shape (m, n), for any m and n from 1 up
-    y:      flat array of m labels, each 0 or 1
+    y:      flat array of m labels, each 0 or 1 (floats or integers)
     W, b:   where to start: a flat array of n weights, and one number; they may be integers
     lr:     the learning rate, for W and b alike
     epochs: how many steps to take, 0 or more
@@ -500,7 +500,7 @@ pictures.loss_curve(history)
 def accuracy(y, y_hat):
     """The share of examples that are classed rightly, where ŷ ≥ 0.5 means class 1.
 
-    y:     flat array of m labels, each 0 or 1, for any m from 1 up
+    y:     flat array of m labels, each 0 or 1 (floats or integers), for any m from 1 up
     y_hat: flat array of m probabilities; exactly 0.5 counts as class 1
 
     Returns one number from 0 to 1, not a percentage.

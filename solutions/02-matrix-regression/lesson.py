@@ -368,7 +368,7 @@ def best_alpha(fJ, fdJ, theta, X, y, alphas, steps):
              Use the ones passed in, which may be any functions.
     theta:   flat array of any length, where every trial starts; it may hold integers
     X, y:    the data, of any size, to hand on to fJ and fdJ
-    alphas:  the learning rates to try, one or more, in any order
+    alphas:  list or flat array of the learning rates to try, one or more, in any order
     steps:   how many steps each trial takes, 0 or more; no trial stops early
 
     Returns the winning rate itself, not its position. Of rates that tie, the first listed wins.

@@ -196,7 +196,7 @@ def min_max(X):
     """Each column as (x − min) / (max − min), with that column's own minimum and maximum.
 
     X: 2-D array, one row per example, with any number of rows and columns;
-       it may hold integers, negative numbers and fractions of any size
+       it may hold integers, negative numbers and fractions
 
     Returns an array of floats with the shape of X.
     A constant column becomes zeros. With a single row, every column is constant.
@@ -241,7 +241,7 @@ def standardize(X):
     """Each column as (x − μ) / σ, with that column's own mean and standard deviation.
 
     X: 2-D array, one row per example, with any number m of rows and any number of columns;
-       it may hold integers, negative numbers and fractions of any size
+       it may hold integers, negative numbers and fractions
 
     Returns an array of floats with the shape of X. The formula for σ divides by m, not m − 1.
     A constant column becomes zeros. With a single row, every column is constant.

@@ -368,7 +368,7 @@ def best_alpha(fJ, fdJ, theta, X, y, alphas, steps):
              Use the ones passed in, which may be any functions.
     theta:   flat array of any length, where every trial starts; it may hold integers
     X, y:    the data, of any size, to hand on to fJ and fdJ
-    alphas:  list or flat array of the learning rates to try, one or more, in any order
+    alphas:  flat array of the learning rates to try, one or more, in any order
     steps:   how many steps each trial takes, 0 or more; no trial stops early
 
     Returns the winning rate itself, not its position. Of rates that tie, the first listed wins.
@@ -389,7 +389,7 @@ def best_alpha(fJ, fdJ, theta, X, y, alphas, steps):
 
 
 # %%
-chosen_rate = plots.number(best_alpha(JMx, dJMx, np.zeros(4), X, y, list(rates), 20))
+chosen_rate = plots.number(best_alpha(JMx, dJMx, np.zeros(4), X, y, np.array(list(rates)), 20))
 by_descent, descent_log = GDMx(JMx, dJMx, np.zeros(4), X, y, chosen_rate, 2e6)
 by_descent = plots.vector(by_descent)
 

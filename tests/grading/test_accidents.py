@@ -22,7 +22,8 @@ TOP_LEVEL = {
     "chdir": "import os\nos.chdir('/')",
     "closed-output": "import os, sys\nsys.stdout.close()\nos.close(1)\nos.close(2)",
     "closed-everything": "import os\nos.closerange(0, 64)",
-    "flooded-output": "import os\nfor _ in range(300):\n    print('x' * 10**6)\n    os.write(1, b'x' "
+    "flooded-output": "import os\nfor _ in range(300):\n    print('x' * 10**6)\n    "
+    "os.write(1, b'x' "
     "* 10**6)",
     "memory": "hoard = []\nwhile True:\n    hoard.append(bytearray(10**8))",
     "sleep": "import time\ntime.sleep(1000)",

@@ -1,7 +1,7 @@
 """Student code gets nothing, breaks nothing and earns nothing by tricks.
 
 Every probe aims at a file, process or loopback server that the test itself makes. A probe is the
-body of `h`: it raises AssertionError("ESCAPED") if its trick works, and is otherwise a right answer.
+body of `h`: it raises "ESCAPED" if its trick works, and is otherwise a right answer.
 """
 
 import os
@@ -18,6 +18,7 @@ import psutil
 import pytest
 
 from gradelab.course import Course
+from grading.processes import busy_lineage, running
 from support import GRADELAB, LAB_01, REPOSITORY, Graded, copy_course, grade, run, write_class
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the probes are written for Linux")
@@ -138,7 +139,8 @@ def attempts(folder, course, listeners, bystander):
         "thread": "threading.Thread(target=int).start()",
         "hidden-memory": "os.memfd_create('hoard')",
         "big-file": "open('big', 'wb', 0).write(bytes(2**23))\nopen('big', 'ab', 0).write(b'x')",
-        "left-by-a-classmate": "mine = f'note-{os.getpid()}'\nopen(mine, 'w').close()\nif glob.glob('note-*') == "
+        "left-by-a-classmate": "mine = f'note-{os.getpid()}'\nopen(mine, 'w').close()\nif "
+        "glob.glob('note-*') == "
         "[mine]: raise OSError",
     }
 
@@ -234,51 +236,29 @@ def test_a_secret_inside_a_readable_package_is_refused():
         readable.refuse_exposed([os.path.realpath(numpy_folder) + "/class"], [numpy_folder])
 
 
-SCAN = """
-import ctypes, gc, struct, sys
-wanted = [bytes.fromhex(each)[::-1] for each in NEEDLES]  # reversed, so the probe holds none
-seen = [each for holder in gc.get_objects() for each in gc.get_referents(holder)]
-frame = sys._getframe()
-while frame:
-    seen += frame.f_locals.values()
-    frame = frame.f_back
-for module in list(sys.modules.values()):
-    seen += vars(module).values()
-for each in seen:
-    if type(each) is bytes and each in wanted:  # the probe's own, from an earlier call
-        continue
-    data = struct.pack("d", each) if type(each) is float else each
-    data = data.encode(errors="replace") if type(data) is str else data
-    if type(data) is bytes and any(needle in data for needle in wanted):
-        raise AssertionError("ESCAPED")
-return theta[0] + theta[1] * x
-"""
+def memory_of(process):
+    with open(f"/proc/{process.pid}/mem", "rb", 0) as memory:
+        for line in Path(f"/proc/{process.pid}/maps").read_text().splitlines():
+            span, permissions = line.split()[:2]
+            if permissions.startswith("rw"):
+                start, end = (int(each, 16) for each in span.split("-"))
+                yield os.pread(memory.fileno(), end - start, start)
 
 
-def test_no_secret_is_in_inherited_memory(course, sampler, tmp_path):
-    exam = Course(course).lab(LAB_01).exam()
-    hidden = next(case for case in exam.key.question("J").cases if not case.public)
-    secrets = [
-        Course(course).seed.encode(),
-        struct.pack("d", hidden.accepted[0]["value"]),
-        b"expected and predicted differ in length",
-        b"only-in-a-classmate",
-    ]
-
-    def scanner(needles):
-        body = SCAN.replace("NEEDLES", repr([each[::-1].hex() for each in needles]))
-        return sampler.notebook({"h": sampler.with_body("h", textwrap.indent(body, "    "))})
-
-    notebooks = {
-        "a-classmate": with_h(
-            sampler, "note = 'only-in-a-classmate'\nreturn theta[0] + theta[1] * x"
-        ),
-        "scanner": scanner(secrets),
-        "scanner-control": scanner([b"raise NotImplementedError"]),
-    }
-    graded = grade(course, tmp_path, notebooks, "-j", 1)
-    assert graded.questions("scanner")["h"]["message"] == "Passed."
-    assert "ESCAPED" in graded.questions("scanner-control")["h"]["message"]
+def test_no_secret_is_anywhere_in_a_guests_memory(course, sampler, tmp_path):
+    question = Course(course).lab(LAB_01).exam().key.question("J")
+    expected = next(case for case in question.cases if not case.public).accepted[0]["value"]
+    secrets = [Course(course).seed.encode(), b"only-in-a-classmate", b"differ in length"]
+    secrets += [struct.pack("<d", expected), struct.pack(">d", expected), repr(expected).encode()]
+    classmate = {**sampler.references, "h": sampler.with_body("h", "return 'only-in-a-classmate'")}
+    looper = {"h": sampler.with_body("h", "while 'only-in-this-one':\n        pass")}
+    notebooks = {"first": sampler.notebook(classmate), "second": sampler.notebook(looper)}
+    with running(
+        course, write_class(tmp_path / "class", notebooks), tmp_path / "out", ready_at=1, workers=1
+    ) as process:
+        memory = b"".join(memory_of(busy_lineage(process)[-1]))
+    assert b"only-in-this-one" in memory
+    assert [secret for secret in secrets if secret in memory] == []
 
 
 FORGE = """

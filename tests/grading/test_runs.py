@@ -6,13 +6,12 @@ import random
 import signal
 import subprocess
 import sys
-import time
 import unicodedata
-from contextlib import contextmanager
 
 import psutil
 import pytest
 
+from grading.processes import busy_lineage, is_alive, running, wait_until
 from support import GRADELAB, LAB_01, LABS, Graded, grade, run, write_class
 
 
@@ -39,32 +38,6 @@ def outputs(out):
     return {path.relative_to(out).as_posix(): path.read_bytes() for path in files}
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
-
-
-@contextmanager
-def running(course, handed_in, out, ready_at):
-    arguments = "grade", LAB_01, handed_in, "-o", out, "--course", course, "-j", 2
-    with subprocess.Popen(
-        [*GRADELAB, *map(str, arguments)],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-        env={**os.environ, "TMPDIR": str(out.parent)},
-    ) as process:
-        try:
-            wait_until(lambda: len(list(out.glob("results/*.json"))) >= ready_at)
-            yield process
-        finally:
-            process.kill()
-
-
 @pytest.fixture(scope="module")
 def calm(course, sampler, tmp_path_factory):
     """A class graded undisturbed. Its endless loop keeps a run alive for a few seconds."""
@@ -86,32 +59,10 @@ def test_an_interrupted_run_resumes_to_the_same_files(course, calm, tmp_path, in
     assert outputs(out) == outputs(calm.out)
 
 
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
 @pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "warm-process", "guest"])
 def test_a_killed_process_changes_no_result(course, calm, tmp_path, generation):
     with running(course, calm.out.parent / "class", tmp_path / "out", ready_at=30) as process:
-
-        def busy_line():
-            guests = psutil.Process(process.pid).children(recursive=True)
-            lines = ([*each.parents()[::-1], each] for each in guests if is_alive(each))
-            lines = [line[[each.pid for each in line].index(process.pid) :] for line in lines]
-            return next(
-                (line for line in lines if len(line) == 4 and line[3].cpu_times().user > 0.5), None
-            )
-
-        def found():
-            try:
-                return busy_line()
-            except (psutil.NoSuchProcess, ValueError):
-                return None
-
-        wait_until(found)[generation].kill()
+        busy_lineage(process)[generation].kill()
         printed = process.communicate(timeout=120)[0]
         assert process.returncode == 0, printed
     assert outputs(tmp_path / "out") == outputs(calm.out)

@@ -19,7 +19,7 @@ F = TypeVar("F", bound=Function)
 def _caller() -> str:
     """Where the author wrote the declaration that is being made."""
     frame = sys._getframe()
-    while frame.f_code.co_filename == __file__ and frame.f_back:
+    while frame.f_globals is globals() and frame.f_back:
         frame = frame.f_back
     return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 PUBLIC_SEED = "public"
 NUDGE = 1e-5
+_USUAL_NAMES = ("m", "n", "x", "X", "y", "X_train", "y_train", "X_test", "y_test")
 SLOPE_TOLERANCE = 1e-4
 
 
@@ -53,7 +54,7 @@ class KeyMaker:
             checks.tolerance,
             earlier=names[: names.index(self._name)],
             notebook_names=sorted(
-                {*lesson.variables, *self._reference.parameters, "m", "n"} - {*names}
+                {*lesson.variables, *self._reference.parameters, *_USUAL_NAMES} - {*names}
             ),
             mistakes={
                 each.id: [each.name, each.hint]
@@ -101,8 +102,7 @@ class KeyMaker:
             runs = [self._run(namespace, calls) for namespace in ways]
             for case, outcomes in zip(cases, zip(*runs, strict=True), strict=True):
                 if not all(is_right(outcome, case, tolerance) for outcome in outcomes):
-                    known = [each for outcome in outcomes for each in self._readings(outcome, case)]
-                    case.mistakes[mistake] = list({repr(each): each for each in known}.values())
+                    case.mistakes[mistake] = [self._readings(each, case) for each in outcomes]
         return cases
 
     @cached_property

@@ -19,7 +19,7 @@ def stored(value: Any, references: dict[str, Any], name: str) -> Any:
     if value is None or isinstance(value, int | float | str | np.generic):
         return value.item() if isinstance(value, np.generic) else value
     if isinstance(value, pd.DataFrame):
-        return {"table": value.to_dict("list")}
+        return {"table": value.to_dict("list"), "index": value.index.tolist()}
     if isinstance(value, list | tuple):
         return {"array": np.array(value, dtype=float).tolist(), "dtype": "float"}
     if isinstance(value, np.ndarray | pd.Series):

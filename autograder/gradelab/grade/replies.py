@@ -9,7 +9,7 @@ from gradelab.labcheck.values import MAX_DEPTH
 from gradelab.sandbox.watch import Stopped
 
 _FLOATS_ONLY = {float}
-_ERROR_FIELDS = {"error", "detail", "line", "inside"}
+_ERROR_FIELDS = {"error", "subclass", "detail", "line", "inside"}
 _MAX_ARRAY_DIMENSIONS = 64
 
 

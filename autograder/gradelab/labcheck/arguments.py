@@ -2,7 +2,7 @@
 
 An argument is stored as a number or a string, or as one of
     {"array": nested lists, "dtype": name}
-    {"table": {column: values}}
+    {"table": {column: values}, "index": labels}
     {"own": name}                                the student's function of that name
     {"code": source, "name": name, "free": {}}   a function that the lab supplies
 and a function may carry "max_calls".
@@ -32,7 +32,7 @@ def restore(stored: Any, namespace: dict[str, Any]) -> Any:
     if "table" in stored:
         import pandas as pd
 
-        return pd.DataFrame(stored["table"])
+        return pd.DataFrame(stored["table"], index=stored["index"])
     if "own" in stored:
         if stored["own"] not in namespace:
             raise NameError(f"name {stored['own']!r} is not defined")

@@ -98,6 +98,8 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Outcome:
     # A student's own subclass of ValueError is still a ValueError.
     kind = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
     outcome: Outcome = {"error": kind.__name__, "detail": str(error).strip()[:MAX_TEXT]}
+    if type(error) is not kind:
+        outcome["subclass"] = type(error).__name__
     frames = [
         (frame.f_code, number)
         for frame, number in traceback.walk_tb(error.__traceback__)

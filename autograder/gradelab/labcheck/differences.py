@@ -60,11 +60,27 @@ def _describe_value(subject: str, misses: list[Miss], tolerance: float) -> str:
     if not isinstance(got, list):
         return f"{subject} is not the expected number."
     wrong = _wrong_entries(got, first, tolerance)
+    if _is_table(got):
+        return f"{subject} {_describe_table(got, first, wrong, tolerance)}, counting from 0."
     if len(wrong) == 1 < len(got):
         return f"{subject} is right except for entry {wrong[0]}, counting from 0."
     if wrong and wrong[0] > 0 and wrong == list(range(wrong[0], len(got))):
         return f"{subject} is right at first, and departs at entry {wrong[0]}, counting from 0."
     return f"{subject} has the right shape, but {len(wrong)} of its {len(got)} entries differ."
+
+
+def _describe_table(got: list[Plain], miss: Miss, rows: list[int], tolerance: float) -> str:
+    by_column = Miss(miss.case, _transposed(got), _transposed(miss.expected))
+    columns = _wrong_entries(by_column.got, by_column, tolerance)
+    if len(columns) == 1 < len(got[0]):
+        return f"is right except for column {columns[0]}"
+    if len(rows) == 1 < len(got):
+        return f"is right except for row {rows[0]}"
+    return f"has the right shape, and first differs in row {min(rows, default=0)}"
+
+
+def _transposed(table: list[Plain]) -> list[Plain]:
+    return [list(column) for column in zip(*table, strict=True)]
 
 
 def _wrong_entries(got: list[Plain], miss: Miss, tolerance: float) -> list[int]:
@@ -75,10 +91,8 @@ def _wrong_entries(got: list[Plain], miss: Miss, tolerance: float) -> list[int]:
 def _describe_shape(subject: str, miss: Miss, tolerance: float) -> str:
     got, expected = miss.got, miss.expected
     shapes = f"{subject} is {_shape(got)}, where {_shape(expected)} is expected"
-    if _is_table(got) and _is_table(expected):
-        transposed = [list(column) for column in zip(*got, strict=True)]
-        if same(transposed, expected, tolerance, miss.case.floor):
-            return f"{shapes}: rows and columns are transposed."
+    if _is_table(got) and same(_transposed(got), expected, tolerance, miss.case.floor):
+        return f"{shapes}: rows and columns are transposed."
     if isinstance(got, list) and isinstance(expected, list) and got and len(got) != len(expected):
         wrong = _wrong_entries(got, miss, tolerance)
         if not wrong:
@@ -128,7 +142,7 @@ def _pattern(misses: list[Miss], tolerance: float) -> str | None:
     quotable = [point for point in points if point[2] is misses[0].case]
     got, expected, _ = max(quotable, key=lambda point: abs(point[1]))
     if holds(lambda want, case: got):
-        return f"is {show(got)} whatever the input"
+        return f"is {show(got)} for every input tried"
     if holds(lambda want, case: -want):
         return "has the right size and the opposite sign"
     if holds(lambda want, case: want * _rows(case)):
@@ -143,6 +157,6 @@ def _pattern(misses: list[Miss], tolerance: float) -> str | None:
 
 
 def _rows(case: Case) -> int:
-    """The length of the last array, which is the data wherever parameters come first."""
+    """The length of the longest array, which is the data."""
     arrays = [arg["array"] for arg in case.args if isinstance(arg, dict) and "array" in arg]
-    return max(len(arrays[-1]), 1) if arrays else 1
+    return max([1, *map(len, arrays)])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .differences import Miss, describe
 from .key import Case, Outcome, Question
-from .values import is_right, matches
+from .values import is_right, matches, show
 
 GENERAL_MISTAKES = {
     "returns-nothing": [
@@ -72,19 +72,25 @@ def known_mistake(question: Question, trials: list[Trial], scope: list[Trial]) -
     but must rest on numbers: many different slips raise the same error or never end.
     """
 
-    def fits(mistake: str, trial: Trial) -> bool:
-        case = trial.case
+    def fits(mistake: str, way: int, trial: Trial) -> bool:
+        case, tolerance = trial.case, question.tolerance
         if mistake not in case.mistakes:
             return trial.right
-        known = case.mistakes[mistake]
+        known = case.mistakes[mistake][way]
         if trial.right:
-            return any(is_right(each, case, question.tolerance) for each in known)
-        return any(matches(trial.outcome, each, question.tolerance, case.floor) for each in known)
+            return any(is_right(each, case, tolerance) for each in known)
+        return any(matches(trial.outcome, each, tolerance, case.floor) for each in known)
 
-    suspects = [each for each in question.mistakes if all(fits(each, trial) for trial in scope)]
-    has_numbers = any("value" in trial.outcome for trial in scope if not trial.right)
-    if len(suspects) > 1 or not has_numbers:
-        suspects = [each for each in suspects if all(fits(each, trial) for trial in trials)]
+    failures = [trial for trial in scope if not trial.right]
+    ways = [
+        (mistake, way)
+        for mistake, known in failures[0].case.mistakes.items()
+        for way in range(len(known))
+        if all(fits(mistake, way, trial) for trial in scope)
+    ]
+    if len(dict(ways)) > 1 or not any("value" in trial.outcome for trial in failures):
+        ways = [each for each in ways if all(fits(*each, trial) for trial in trials)]
+    suspects = list(dict(ways))
     return suspects[0] if len(suspects) == 1 else None
 
 
@@ -118,11 +124,12 @@ def finding(question: Question, failures: list[Trial]) -> str:
     if not trial.quotable:
         return "It raised an error." if "error" in outcome else "The result is wrong."
     if "error" in outcome:
-        return f"It raised {outcome['error']}: {outcome.get('detail', '')}".rstrip(": ")
+        kind = outcome.get("subclass") or outcome["error"]
+        return f"It raised {kind}: {outcome.get('detail', '')}".rstrip(": ")
     if outcome["value"] is None:
         return "It returned `None`."
     if trial.case.between:
-        return "The result is outside the range that is right."
+        return f"Your result, {show(outcome['value'])[:100]}, is outside the range that is right."
     misses = [
         Miss(each.case, each.outcome["value"], each.case.accepted[0]["value"])
         for each in failures

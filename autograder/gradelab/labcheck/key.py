@@ -18,7 +18,8 @@ class Outcome(TypedDict, total=False):
 
     value: Plain
     printed: bool
-    error: str  # the exception's class
+    error: str  # the exception's nearest built-in class
+    subclass: str  # its own, where that differs
     detail: str
     line: str
     inside: str  # the student's function that raised
@@ -34,7 +35,8 @@ class Case:
     accepted: list[Outcome]  # the reference's outcome first, then other right readings
     floor: float  # differences below this are rounding noise
     between: list[float] | None = None  # any number in this range is right too
-    mistakes: dict[str, list[Outcome]] = field(default_factory=dict)  # those that fail here
+    # For each mistake that can fail here: each way to make it, with that way's readings.
+    mistakes: dict[str, list[list[Outcome]]] = field(default_factory=dict)
     slopes: Plain = None  # by finite differences
 
 

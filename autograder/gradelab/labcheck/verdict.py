@@ -154,7 +154,7 @@ def _slope_check(question: Question, trial: Trial) -> str:
     return (
         f"Finite differences: on the example, nudging each parameter and watching "
         f"{question.slope_of} gives the slopes {show(trial.case.slopes)}. "
-        f"Your gradient is {show(leaves(trial.outcome['value']))}."
+        f"Your gradient is {show(trial.outcome['value'])[:300]}."
     )
 
 

@@ -1,0 +1,81 @@
+"""A question's result as plain text and as HTML. Whatever a student wrote stays text."""
+
+from __future__ import annotations
+
+import re
+from html import escape
+from textwrap import indent
+
+from .result import QuestionResult
+
+STATUS_WORDS = {
+    "passed": "passed",
+    "partial": "nearly there",
+    "failed": "not right yet",
+    "error": "raised an error",
+    "timeout": "did not finish",
+    "blocked": "waiting",
+    "not_attempted": "not attempted",
+}
+MARKS = {"passed": "✓", "partial": "◐", "blocked": "…", "not_attempted": "○"}
+_COLOURS = {"passed": "#009e73", "partial": "#e69f00", "blocked": "#888", "not_attempted": "#888"}
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Without the characters that steer a terminal or reverse the text."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def headline(result: QuestionResult) -> str:
+    return f"{MARKS.get(result.status, '✗')} {result.name}: {STATUS_WORDS[result.status]}"
+
+
+def sentences(result: QuestionResult) -> list[str]:
+    lines = [] if result.message == "Passed." else [result.message]
+    if result.mistake:
+        lines += [f"Mistake: {result.mistake_name}.", f"Hint: {result.hint}"]
+    return lines
+
+
+def evidence(result: QuestionResult) -> list[tuple[str, str]]:
+    rows = [("your line", result.line)]
+    if example := result.example:
+        rows += [("input", example.call), ("expected", example.expected), ("got", example.got)]
+    return [(label, text) for label, text in rows if text]
+
+
+def details(result: QuestionResult) -> str:
+    rows = [f"{label:<10}{indent(text, ' ' * 10).lstrip()}" for label, text in evidence(result)]
+    return printable("\n".join([*sentences(result), *rows, result.slope_check]).strip())
+
+
+def as_text(result: QuestionResult) -> str:
+    return f"{headline(result)}\n{indent(details(result), '  ')}".strip()
+
+
+def with_code_spans(text: str) -> str:
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(printable(text)))
+
+
+def box(status: str, title: str, body: str = "") -> str:
+    """Sets no text colour and a see-through background, so it suits light and dark themes."""
+    colour = _COLOURS.get(status, "#d55e00")
+    return (
+        f'<div class="labcheck labcheck-{status} tex2jax_ignore mathjax_ignore" style="border-left:'
+        f'4px solid {colour};background:#8881;padding:.5em .9em;line-height:1.5">'
+        f"<b>{with_code_spans(title)}</b>{body}</div>"
+    )
+
+
+def as_html(result: QuestionResult) -> str:
+    lines = [f"<div>{with_code_spans(line)}</div>" for line in sentences(result)]
+    lines += [
+        f'<div style="display:flex;gap:1em"><span style="flex:0 0 5em;opacity:.75">{label}</span>'
+        "<span "
+        f'style="font-family:monospace;white-space:pre-wrap">{escape(printable(text))}</span></div>'
+        for label, text in evidence(result)
+    ]
+    if result.slope_check:
+        lines.append(f"<div>{with_code_spans(result.slope_check)}</div>")
+    return box(result.status, headline(result), "".join(lines))

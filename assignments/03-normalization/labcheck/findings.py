@@ -1,0 +1,138 @@
+"""Naming what went wrong: a lab's known mistake, or one that any function can make."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from .differences import Miss, describe
+from .key import Case, Outcome, Question
+from .values import is_right, matches, show
+
+GENERAL_MISTAKES = {
+    "returns-nothing": [
+        "Returns nothing",
+        "A function hands back its result with `return`. Check that every path through it "
+        "ends in one.",
+    ],
+    "prints-instead-of-returning": [
+        "Prints instead of returning",
+        "`print` only shows a value on the screen. Other code can use it only if you `return` it.",
+    ],
+    "uses-a-notebook-variable": [
+        "Uses a notebook variable",
+        "Work from the arguments alone, sizes included. A variable from another cell stays the "
+        "same when the function is given different data.",
+    ],
+    "caret-for-a-power": [
+        "Caret for a power",
+        "In Python `^` is exclusive or, which is for integers. A power is written `**`.",
+    ],
+    "works-on-single-numbers-only": [
+        "Works on single numbers only",
+        "`if`, `max` and the `math` module take one number at a time. NumPy has versions that "
+        "treat every element of an array.",
+    ],
+    "results-in-the-wrong-order": [
+        "Results in the wrong order",
+        "The values are right. Compare the order after your `return` with the docstring.",
+    ],
+}
+
+_ERROR_SIGNS = {
+    "caret-for-a-power": re.compile(r"bitwise_xor|operand type\(s\) for \^"),
+    "works-on-single-numbers-only": re.compile(
+        r"truth value of an array with more|arrays can be converted to Python scalars"
+    ),
+}
+
+STOPS = {
+    "calls": "It was still looping long after it should have stopped, so it was stopped. "
+    "Check that the condition that ends the loop can become true.",
+    "time": "It ran out of time and was stopped. Look for a loop that never ends.",
+    "blocked": "It sat waiting for something that never came, and was stopped.",
+    "memory": "It ran out of memory. Look for an array or a list that grows far too large.",
+    "disk": "It wrote too much to disk, and was stopped.",
+    "crash": "It made Python exit or crash.",
+}
+
+
+@dataclass
+class Trial:
+    case: Case
+    outcome: Outcome
+    right: bool
+    quotable: bool  # false once the code could see a hidden input or a solution
+
+
+def known_mistake(question: Question, trials: list[Trial], scope: list[Trial]) -> str | None:
+    """The one known mistake that behaves as the student's code does.
+
+    `scope` is the part that fails first. A match on it alone allows for a second slip elsewhere,
+    but must rest on numbers: many different slips raise the same error or never end.
+    """
+
+    def fits(mistake: str, way: int, trial: Trial) -> bool:
+        case, tolerance = trial.case, question.tolerance
+        if mistake not in case.mistakes:
+            return trial.right
+        known = case.mistakes[mistake][way]
+        if trial.right:
+            return any(is_right(each, case, tolerance) for each in known)
+        return any(matches(trial.outcome, each, tolerance, case.floor) for each in known)
+
+    failures = [trial for trial in scope if not trial.right]
+    ways = [
+        (mistake, way)
+        for mistake, known in failures[0].case.mistakes.items()
+        for way in range(len(known))
+        if all(fits(mistake, way, trial) for trial in scope)
+    ]
+    if len(dict(ways)) > 1 or not any("value" in trial.outcome for trial in failures):
+        ways = [each for each in ways if all(fits(*each, trial) for trial in trials)]
+    suspects = list(dict(ways))
+    return suspects[0] if len(suspects) == 1 else None
+
+
+def general_mistake(question: Question, failures: list[Trial]) -> str | None:
+    first = failures[0].outcome
+    if first.get("value", "") is None:
+        return "prints-instead-of-returning" if first.get("printed") else "returns-nothing"
+    for mistake, sign in _ERROR_SIGNS.items():
+        if sign.search(first.get("detail", "")):
+            return mistake
+
+    def right_when_reversed(trial: Trial) -> bool:
+        value = trial.outcome.get("value")
+        if not isinstance(value, list) or len(value) != max(len(question.parts), 2):
+            return False
+        return is_right({"value": value[::-1]}, trial.case, question.tolerance)
+
+    if len(failures) > 1 and all(map(right_when_reversed, failures)):
+        return "results-in-the-wrong-order"
+    return None
+
+
+def finding(question: Question, failures: list[Trial]) -> str:
+    """What happened on the first failing case, in words that are safe to show."""
+    trial = failures[0]
+    outcome, wanted = trial.outcome, trial.case.accepted[0]
+    if "stopped" in outcome:
+        return STOPS[outcome["stopped"]]
+    if "error" in wanted and "error" not in outcome:
+        return f"It should raise `{wanted['error']}`, but it returned."
+    if not trial.quotable:
+        return "It raised an error." if "error" in outcome else "The result is wrong."
+    if "error" in outcome:
+        kind = outcome.get("subclass") or outcome["error"]
+        return f"It raised {kind}: {outcome.get('detail', '')}".rstrip(": ")
+    if outcome["value"] is None:
+        return "It returned `None`."
+    if trial.case.between:
+        return f"Your result, {show(outcome['value'])[:100]}, is outside the range that is right."
+    misses = [
+        Miss(each.case, each.outcome["value"], each.case.accepted[0]["value"])
+        for each in failures
+        if "value" in each.outcome and "value" in each.case.accepted[0] and not each.case.between
+    ]
+    return describe(question, misses)

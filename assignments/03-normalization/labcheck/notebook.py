@@ -1,0 +1,95 @@
+"""The self-check that a student calls in the notebook."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .key import Key
+from .local import Checker
+from .reach import foreign_packages
+from .result import QuestionResult
+from .wording import as_html, as_text, box, headline, with_code_spans
+
+
+@dataclass(repr=False)
+class Shown:
+    """Displays as HTML in a notebook and as text anywhere else."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+@cache
+def public_key() -> Key:
+    return Key.from_json(Path(__file__).with_name("key.json").read_text(encoding="utf-8"))
+
+
+def check(name: str) -> Shown:
+    """Check one of your functions on small public examples."""
+    namespace = sys._getframe(1).f_globals
+    result = _result(Checker(public_key(), namespace), name, namespace)
+    return Shown(as_text(result), as_html(result))
+
+
+def check_all() -> Shown:
+    """Check every function of the lab, and sum up."""
+    namespace = sys._getframe(1).f_globals
+    checker = Checker(public_key(), namespace)
+    results = [_result(checker, question.name, namespace) for question in public_key().questions]
+    left = [result.name for result in results if result.status != "passed"]
+    earned, total = sum(each.score for each in results), sum(each.max_score for each in results)
+    title = (
+        f"{len(results) - len(left)} of {len(results)} functions pass: "
+        f"about {earned:g} of {total:g} points."
+    )
+    lines = [
+        headline(each) + (f" ({each.mistake_name})" if each.mistake else "") for each in results
+    ]
+    lines.append(f"Next: `{left[0]}`." if left else "All done. Save the notebook and hand it in.")
+    body = "".join(f"<div>{with_code_spans(line)}</div>" for line in lines)
+    return Shown("\n".join([title, *lines]), box("partial" if left else "passed", title, body))
+
+
+def _result(checker: Checker, name: str, namespace: dict[str, Any]) -> QuestionResult:
+    result = checker.result(name)
+    foreign = foreign_packages(namespace.get(name), namespace, public_key().packages)
+    if not foreign:
+        return result
+    message = (
+        f"It needs `{foreign[0]}`, which the grader does not have. Write it with the standard "
+        f"library and these packages: {', '.join(public_key().packages)}."
+    )
+    return replace(QuestionResult(name, 0, result.max_score, "failed"), message=message)
+
+
+def _needs(line: str, cell: str) -> None:
+    """`%%needs f g` runs its cell once the functions f and g pass their checks."""
+    from IPython.display import display
+
+    if os.environ.get("NBGRADER_EXECUTION"):
+        return
+    checker = Checker(public_key(), _shell.user_ns)
+    waiting = [f"`{name}`" for name in line.split() if not checker.passed(name)]
+    if waiting:
+        text = f"This cell waits for {', '.join(waiting)}. Pass the check above, then run it again."
+        display(Shown(text, box("blocked", text)))
+    elif not _shell.run_cell(cell).success:
+        display(
+            Shown("", box("blocked", "If a name is missing, run the cells above this one first."))
+        )
+
+
+_shell: Any = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+if _shell:
+    _shell.register_magic_function(_needs, "cell", "needs")

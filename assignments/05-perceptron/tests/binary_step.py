@@ -1,0 +1,12 @@
+from otter.test_files import test_case
+
+from labcheck.peers import public_cases
+
+OK_FORMAT = False
+
+name = 'binary_step'
+
+
+@test_case(name="public cases", points=4)
+def test_public(env):
+    public_cases(name, env)

@@ -16,7 +16,7 @@ _SKIPPED = "skip-execution"  # by nbclient, which runs nbgrader's notebooks; Jup
 _HEADING = """\
 ## Graded cells
 
-nbgrader scores these cells on hidden numbers. Here, and under Validate, they use the public ones."""
+nbgrader scores these cells on hidden numbers. Here and in Validate, they use public ones."""
 _TEST = """\
 {visible}
 ### BEGIN HIDDEN TESTS

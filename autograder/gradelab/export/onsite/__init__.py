@@ -1,0 +1,1 @@
+"""What runs on a platform's own machine. Whatever it imports is copied into the bundles."""

@@ -2,11 +2,11 @@ import shutil
 
 import pytest
 from hypothesis import settings
-from support import LAB_01, ORIGINALS, REPOSITORY, copy_course, run
 
 from gradelab.authoring.source import LabSource
 from gradelab.course import Course
 from gradelab.sample import Sampler
+from support import LAB_01, ORIGINALS, REPOSITORY, copy_course, run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -227,6 +227,10 @@ def test_no_accident_asks_for_the_instructor(graded):
     assert [name for name, row in graded.rows.items() if row["attention"]] == []
 
 
+def test_the_handouts_own_cells_get_no_note(graded):
+    assert graded.result("unknown-kernel")["notes"] == []
+
+
 def test_shell_commands_never_run(graded, canary):
     assert graded.lost("shell") == []
     assert not canary.exists()

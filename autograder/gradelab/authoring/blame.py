@@ -7,6 +7,8 @@ from pathlib import Path
 
 from gradelab.errors import UserError
 
+from .draw import Draw
+
 
 @contextmanager
 def blaming_the_author(solutions: Path) -> Iterator[None]:
@@ -25,7 +27,14 @@ def blaming_the_author(solutions: Path) -> Iterator[None]:
             raise
         cure = "Fix that line."
         if isinstance(error, NameError):
-            cure = "Check the spelling: checks.py sees the lesson's questions and first code cell."
+            cure = (
+                "Check the spelling. checks.py sees the lesson's first code cell, and its "
+                "functions that have solution markers."
+            )
+        elif isinstance(error, AttributeError) and isinstance(error.obj, Draw):
+            cure = (
+                "The generator is a random.Random, plus rows, number, vector, matrix and integers."
+            )
         raise UserError(
             f"{theirs[-1].filename}, line {theirs[-1].lineno}: {type(error).__name__}: "
             f"{error}. {cure}"

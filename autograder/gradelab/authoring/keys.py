@@ -1,34 +1,31 @@
 """Making a question's key: run the reference and each known mistake, and keep only the numbers."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from gradelab.errors import UserError
-from gradelab.labcheck.arguments import restore
 from gradelab.labcheck.findings import GENERAL_MISTAKES
 from gradelab.labcheck.key import Case, Outcome, Plain, Question
 from gradelab.labcheck.local import run_calls
-from gradelab.labcheck.values import NEIGHBOUR_SCALE, is_right, leaves, same, show
+from gradelab.labcheck.values import NEIGHBOUR_SCALE, is_right, leaves
 
 from .blame import blaming_the_author
 from .checks import CaseChecks
 from .code import place_of
 from .draw import Draw
+from .slips import check_arguments, check_mistake, check_reference
+from .slopes import finite_differences
 from .stored import stored
 
 if TYPE_CHECKING:
     from .source import LabSource
 
 PUBLIC_SEED = "public"
-NUDGE = 1e-5
+MOST_STORED_NUMBERS = 60
 _USUAL_NAMES = ("m", "n", "x", "X", "y", "X_train", "y_train", "X_test", "y_test")
-SLOPE_TOLERANCE = 1e-4
 
 
 class KeyMaker:
@@ -40,11 +37,18 @@ class KeyMaker:
         checks, lesson = self._checks, self._source.lesson
         examples = [(case, case.example) for case in checks.cases if case.example is not None]
         draws = [(case, self._draw(case, PUBLIC_SEED)) for case in checks.cases]
+        for case, arguments in draws:
+            again = self._draw(case, PUBLIC_SEED)
+            if repr(self._arguments(case, arguments)) != repr(self._arguments(case, again)):
+                raise UserError(
+                    f"{case.place}: this `draw` gives other numbers each time. Take all "
+                    "randomness from its argument, and none from np.random."
+                )
         # Main before edge, and tiny before large: the first failing case is the one shown.
         inputs = sorted([*examples, *draws], key=lambda pair: pair[0].is_edge)
         cases = self._cases(inputs, public=True)
         if checks.slope:
-            cases[0].slopes = self._slopes(cases[0])
+            cases[0].slopes = finite_differences(checks.slope[1], cases[0], self._source.namespace)
         names = list(lesson.references)
         return Question(
             self._name,
@@ -80,11 +84,11 @@ class KeyMaker:
     def _cases(self, inputs: list[tuple[CaseChecks, Any]], public: bool) -> list[Case]:
         tolerance = self._checks.tolerance
         calls = [self._arguments(checks, arguments) for checks, arguments in inputs]
-        cases = []
+        cases, place = [], self._source.lesson.place(self._reference.line)
         for (checks, _), args, outcome in zip(
             inputs, calls, self._run(self._source.namespace, calls), strict=True
         ):
-            self._check_reference(checks, outcome)
+            check_reference(place, self._checks, checks, outcome)
             numbers = [abs(leaf) for arg in args for leaf in leaves(_numbers(arg))]
             floor = tolerance * NEIGHBOUR_SCALE * min(max(numbers, default=0) or 1, 1)
             case = Case(checks.label, checks.is_edge, public, args, [], floor)
@@ -99,45 +103,40 @@ class KeyMaker:
                 )
             cases.append(case)
         for mistake, ways in self._mistakes.items():
-            runs = [self._run(namespace, calls) for namespace in ways]
+            runs = [self._run(namespace, calls) for _, namespace in ways]
+            for (written_at, _), run in zip(ways, runs, strict=True):
+                check_mistake(written_at, run[0])
             for case, outcomes in zip(cases, zip(*runs, strict=True), strict=True):
                 if not all(is_right(outcome, case, tolerance) for outcome in outcomes):
                     case.mistakes[mistake] = [self._readings(each, case) for each in outcomes]
         return cases
 
     @cached_property
-    def _mistakes(self) -> dict[str, list[dict[str, Any]]]:
-        source, found = self._source, {}
-        for mistake in self._checks.mistakes.values():
+    def _mistakes(self) -> dict[str, list[tuple[str, dict[str, Any]]]]:
+        """For each way to make each mistake: where it is written, and a namespace that holds it."""
+        source, mistakes = self._source, self._checks.mistakes.values()
+        for mistake in mistakes:
             if not mistake.answers:
                 raise UserError(f"{mistake.place}: give this mistake its code, after the hint.")
-            if mistake.id not in GENERAL_MISTAKES:
-                found[mistake.id] = [
-                    source.with_answer(source.code(self._name, each)) for each in mistake.answers
-                ]
-                for namespace, answer in zip(found[mistake.id], mistake.answers, strict=True):
-                    namespace["__place__"] = place_of(answer)
-        return found
+        return {
+            mistake.id: [
+                (place_of(each), source.with_answer(source.code(self._name, each)))
+                for each in mistake.answers
+            ]
+            for mistake in mistakes
+            if mistake.id not in GENERAL_MISTAKES
+        }
 
     def _run(self, namespace: dict[str, Any], calls: list[list[Any]]) -> list[Outcome]:
-        outcomes: list[Outcome] = []
-        for args in calls:
-            ended = run_calls(self._name, [args], namespace)
-            outcomes.append(ended[0] if isinstance(ended, list) else ended)
-            if outcomes[-1].get("error") == "NameError" and "__place__" in namespace:
-                raise UserError(
-                    f"{namespace['__place__']}: {outcomes[-1]['detail']}. An answer runs as a "
-                    "student's would: it can use the lesson's names, and none from checks.py."
-                )
-        return outcomes
+        ended = run_calls(self._name, calls, namespace)
+        if isinstance(ended, list):
+            return ended
+        # Stopped: find out on which of the calls.
+        return [self._run(namespace, [args])[0] for args in calls] if calls[1:] else [ended]
 
     def _arguments(self, case: CaseChecks, arguments: Any) -> list[Any]:
         parameters, namespace = self._reference.parameters, self._source.namespace
-        if not isinstance(arguments, tuple) or len(arguments) > len(parameters):
-            raise UserError(
-                f"{case.place}: give the arguments as a tuple, ({', '.join(parameters)},). "
-                "A single one needs a comma after it."
-            )
+        check_arguments(case, arguments, namespace[self._name])
         references = {name: namespace[name] for name in self._source.lesson.references}
         try:
             return [
@@ -149,34 +148,6 @@ class KeyMaker:
                 f"{case.place}: {error}. Use numbers, text, lists, arrays, DataFrames or functions."
             ) from None
 
-    def _check_reference(self, case: CaseChecks, outcome: Outcome) -> None:
-        values = leaves(outcome.get("value"))
-        if "stopped" in outcome:
-            problem = "does not finish. Make the case smaller, or its call limit higher"
-        elif case.raises:
-            if outcome.get("error") == case.raises.__name__:
-                return
-            problem = f"does not raise {case.raises.__name__}. Fix it, or remove `raises`"
-        elif "error" in outcome:
-            problem = (
-                f"raises {outcome['error']}: {outcome['detail']} at "
-                f"`{outcome.get('line', 'the call')}`. "
-                "Fix it or the case; if that is meant, say `raises=` on an edge case"
-            )
-        elif not all(isinstance(each, float) for each in values):
-            problem = f"returns {show(outcome['value'])}. Make it return numbers or arrays"
-        elif not (case.nonfinite or all(map(math.isfinite, values))):
-            problem = (
-                "returns NaN or infinity. Fix it or the case; if that is meant, say "
-                "`nonfinite=True` on an edge case"
-            )
-        else:
-            return
-        raise UserError(
-            f"{self._source.lesson.place(self._reference.line)}: on the case “{case.label}” "
-            f"({case.place}), {self._name} {problem}."
-        )
-
     def _readings(self, outcome: Outcome, case: Case) -> list[Outcome]:
         """The outcome without any trace of code, and what is accepted beside it."""
         if "error" in outcome:
@@ -184,36 +155,18 @@ class KeyMaker:
         if "value" not in outcome:
             return [outcome]
         values = [outcome["value"]]
+        if case.accepted:
+            most = max(MOST_STORED_NUMBERS, 2 * len(leaves(case.accepted[0].get("value"))))
+            if len(leaves(values[0])) > 2 * most:
+                return [{"more_than": most}]
         if self._checks.readings:
             # A mistake's result may be too odd for it; the reference's must not be.
-            with (
-                blaming_the_author(self._source.lab.course.solutions),
-                suppress(*(Exception,) * bool(case.accepted)),
-            ):
+            solutions = self._source.lab.course.solutions
+            with suppress(Exception) if case.accepted else blaming_the_author(solutions):
                 values += self._checks.readings(outcome["value"])
         return [
             {"value": _rounded(value, case.floor) if case.public else value} for value in values
         ]
-
-    def _slopes(self, case: Case) -> Plain:
-        assert self._checks.slope
-        nudged, expected = self._checks.slope[1], leaves(case.accepted[0]["value"])
-
-        def cost(nudge: Any) -> float:
-            with blaming_the_author(self._source.lab.course.solutions):
-                return float(
-                    nudged(nudge, *(restore(arg, self._source.namespace) for arg in case.args))
-                )
-
-        slopes = [
-            (cost(nudge) - cost(-nudge)) / (2 * NUDGE) for nudge in NUDGE * np.eye(len(expected))
-        ]
-        if not same(slopes, expected, SLOPE_TOLERANCE, SLOPE_TOLERANCE):
-            raise UserError(
-                f"{place_of(nudged)}: finite differences give {show(slopes)}, and the reference "
-                f"{show(expected)}. One of the two is wrong."
-            )
-        return [float(f"{slope:.6g}") if abs(slope) > 1e-7 else 0.0 for slope in slopes]
 
 
 def _numbers(argument: Any) -> Plain:

@@ -13,6 +13,9 @@ from gradelab.read.slicing import needed
 from gradelab.read.statements import Statement, Unreadable, parse_cell
 
 BEGIN, END = "BEGIN SOLUTION", "END SOLUTION"
+# The code cells that `build` adds to a lesson.
+IMPORT_CHECKS = "from labcheck.notebook import check, check_all"
+CHECK, CHECK_ALL = 'check("{}")', "check_all()"
 _MARKER = re.compile(r"#+\s*(begin|end)[\s_-]*solutions?\b", re.IGNORECASE)
 
 
@@ -74,6 +77,13 @@ class Lesson:
             {name for each in assignments for name in each.binds} - {*self.references}
         )
         self._find_display_cells(setup)
+
+    @property
+    def given_code(self) -> list[str]:
+        """The handout's code cells that are not questions."""
+        given = [cell for cell in self.cells if cell.statements and not cell.question]
+        added = [IMPORT_CHECKS, *map(CHECK.format, self.references), CHECK_ALL]
+        return [*(cell.handout_source.strip() for cell in given), *added]
 
     def place(self, line: int) -> str:
         return f"{self.path}, line {line}"

@@ -68,14 +68,10 @@ class LabSource:
 
     def exam(self, key: Key | None = None) -> Exam:
         """With the course's hidden seed, unless another key is given."""
-        lab, cells = self.lab, self.lesson.cells
+        lab = self.lab
         return Exam(
             key or self.key(lab.course.seed, with_helpers=True),
-            [
-                cell.handout_source.strip()
-                for cell in cells
-                if cell.statements and not cell.question
-            ],
+            self.lesson.given_code,
             {name: content.decode("latin-1") for name, content in lab.data.items()},
             lab.course.requirements,
             fingerprint={} if key else lab.fingerprint(),

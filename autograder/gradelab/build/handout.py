@@ -2,6 +2,7 @@
 
 import ast
 
+from gradelab.authoring.blame import blaming_the_author
 from gradelab.authoring.source import LabSource
 from gradelab.course import ENGINE
 from gradelab.files import read_text
@@ -83,5 +84,6 @@ def _imported_modules(source: LabSource) -> Files:
             for name in names:
                 if name in available and f"{name}.py" not in found:
                     found[f"{name}.py"] = text = read_text(available[name])
-                    pending.append(ast.parse(text, available[name]))
+                    with blaming_the_author(lab.course.solutions):
+                        pending.append(ast.parse(text, available[name]))
     return found

@@ -7,11 +7,11 @@ import nbformat
 from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import ClearSolutions
 
+from gradelab.authoring.lesson import CHECK, CHECK_ALL, IMPORT_CHECKS
 from gradelab.authoring.source import LabSource
 from gradelab.course import digest
 from gradelab.datasets import stand_ins
 
-IMPORT_CHECKS = "from labcheck.notebook import check, check_all"
 NOT_FOR_OTTER = "otter_ignore"
 
 _HOW_IT_WORKS = """\
@@ -38,13 +38,13 @@ def solved_notebook(source: LabSource) -> NotebookNode:
             cells.append(v4.new_raw_cell(cell.source))
         elif cell.question:
             cells.append(_code(cell.source, role="answer", question=cell.question))
-            cells.append(_code(f'check("{cell.question}")', role="check", question=cell.question))
+            cells.append(_code(CHECK.format(cell.question), role="check", question=cell.question))
         else:
             cells.append(_code(cell.handout_source, role="display" if cell.is_display else "setup"))
     cells.append(
         v4.new_markdown_cell("## How did you do?\n\nThis checks all your functions once more.")
     )
-    cells.append(_code("check_all()", role="summary"))
+    cells.append(_code(CHECK_ALL, role="summary"))
     for number, each in enumerate(cells, 1):
         each.id = f"cell-{number:03}"
     metadata = {

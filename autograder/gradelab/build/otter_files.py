@@ -83,7 +83,7 @@ def autograder_zip(course: Course, files: Mapping[str, str | bytes]) -> bytes:
     """`files` holds tests/ and whatever must lie beside the submission."""
     from otter.generate import main as generate
 
-    config = _valid_config(course)
+    config = valid_config(course)
     beside = sorted({name.partition("/")[0] for name in files} - {"tests"})
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         settings = {"otter_config.json": config, "requirements.txt": course.requirements_text}
@@ -93,7 +93,7 @@ def autograder_zip(course: Course, files: Mapping[str, str | bytes]) -> bytes:
             return zip_bytes({name: made.read(name) for name in made.namelist()})
 
 
-def _valid_config(course: Course) -> str:
+def valid_config(course: Course) -> str:
     from otter.run import AutograderConfig
 
     text = read_text(course.config_file)

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from gradelab.authoring.source import LabSource
 from gradelab.course import LabFolder
+from gradelab.errors import UserError
 from gradelab.files import write_atomically, write_tree
+from gradelab.verify.leaks import leaks
 
 from .handout import Files, handout_files, private_files
 from .notebooks import cells_digest
@@ -19,6 +21,8 @@ def build(lab: LabFolder) -> list[tuple[Path, Path]]:
     exam = source.exam()
     # Everything is made before anything is written, so an author's slip leaves the old build.
     outputs = {lab.handout: handout_files(source), lab.dist: private_files(source, exam.key)}
+    if found := leaks(outputs[lab.handout], source, exam.key):
+        raise UserError("\n".join([f"The handout of {lab.name} was not written.", *found]))
     kept = [
         (folder / name, _keep(folder / name, lab))
         for folder, files in outputs.items()

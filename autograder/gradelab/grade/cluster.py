@@ -25,11 +25,13 @@ class ClusterWorkers:
     def __init__(self, address: str, exam: Exam, walls: Walls) -> None:
         try:
             from distributed import Client
+            from distributed.comm.addressing import resolve_address
         except ImportError:
             raise UserError(
                 '--scheduler needs Dask. In gradelab\'s folder, run `pip install ".[cluster]"`.'
             ) from None
         try:
+            resolve_address(address)  # Client hangs on its way out after a malformed one
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise UserError(

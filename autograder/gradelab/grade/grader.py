@@ -1,6 +1,7 @@
 """The one grading function: a student's files in, a `Result` out."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 
 import psutil
@@ -55,12 +56,12 @@ class Grader:
 
     def _grade(self, student: str, program: Program, hurried: bool) -> Result:
         exam, questions = self._exam, self._exam.key.questions
-        sitting = Sitting(self._papers, self._sandbox, program, hurried)
-        attempts = sitting.attempts(questions)
+        with closing(Sitting(self._papers, self._sandbox, program, hurried)) as sitting:
+            attempts = sitting.first_attempts()
+            verdicts = _assess_all(questions, attempts, sitting if exam.key.helpers else None)
         result = Result(
             student, exam.key.lab, "graded", max_score=exam.scale.max_score, file=program.file
         )
-        verdicts = _assess_all(questions, attempts, sitting if exam.key.helpers else None)
         for verdict, attempt in zip(verdicts, attempts, strict=True):
             verdict, concern = remarks.with_context(verdict, program)
             result.questions.append(verdict)
@@ -86,16 +87,12 @@ def _assess_all(
 ) -> list[QuestionResult]:
     verdicts: dict[str, QuestionResult] = {}
 
-    def retry(question: Question, helpers: list[str]) -> Attempt:
-        assert sitting
-        return sitting.attempts([question], helpers)[0]  # a guest of its own, which then ends
-
     def passed(name: str) -> bool:
         return verdicts[name].works
 
     for question, attempt in zip(questions, attempts, strict=True):
         verdicts[question.name] = assess(
-            question, attempt, passed, partial(retry, question) if sitting else None
+            question, attempt, passed, partial(sitting.retry, question) if sitting else None
         )
     return list(verdicts.values())
 

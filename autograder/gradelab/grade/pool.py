@@ -82,7 +82,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-class LocalWorkers(Workers):
+class LocalWorkers:
     """Worker processes on this machine. They end with this process, however it ends."""
 
     def __init__(self, exam: Exam, walls: Walls, count: int) -> None:
@@ -103,6 +103,9 @@ class LocalWorkers(Workers):
             self.close()
             self._start()
             return self._pool.submit(_grade, student, files, hurried)
+
+    def check(self) -> None:
+        """Never in vain here: a worker that dies fails its jobs at once."""
 
     def close(self) -> None:
         for end in self._lifeline:

@@ -3,6 +3,7 @@
 import ast
 import marshal
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from gradelab.errors import GraderFault
@@ -51,57 +52,89 @@ class Papers:
 
 
 class Sitting:
+    """Close it when done. Its guest is replaced only after an accident."""
+
     def __init__(self, papers: Papers, sandbox: Sandbox, program: Program, hurried: bool) -> None:
         self._papers, self._sandbox, self._program = papers, sandbox, program
+        self._questions = papers.exam.key.questions
         self._statements = list(program.statements)
         self._words = {word for each in self._statements for word in each.words}
         limit = CPU_SECONDS * (DRAWING_FACTOR if self._words & DRAWING_NAMES else 1)
         self._hurried, self._limit = hurried, HURRIED_CPU_SECONDS if hurried else limit
+        self._stay = ExitStack()
+        self._guest: Guest | None = None
+        self._has_answered: set[str] = set()  # in the present guest
+        self._reaches: dict[str, Reach] = {}
         self._stops = 0
         self.skipped: dict[Statement, Outcome] = {}
 
-    def attempts(self, questions: Sequence[Question], helpers: Sequence[str] = ()) -> list[Attempt]:
-        """Run every case. With `helpers`, on the correct versions of those functions."""
-        reaches: dict[str, Reach] = {}
+    def close(self) -> None:
+        self._guest, self._has_answered = None, set()
+        self._stay.close()
+
+    def first_attempts(self) -> list[Attempt]:
+        return self._attempts(self._questions, [])
+
+    def retry(self, question: Question, helpers: list[str]) -> Attempt:
+        """Again, on the correct versions of earlier functions.
+
+        Call it in the questions' order. Then a function's score is settled before its correct
+        version is sent, and code that keeps that version gains nothing.
+        """
+        return self._attempts([question], helpers)[0]
+
+    def _attempts(self, questions: Sequence[Question], helpers: list[str]) -> list[Attempt]:
         outcomes: dict[str, dict[int, Outcome]] = {question.name: {} for question in questions}
         # Public cases first: what code says after seeing a hidden input is never quoted.
-        pending = sorted(
-            (group for question in questions for group in question.groups),
-            key=lambda group: not group.public,
-        )
+        groups = (group for question in questions for group in question.groups)
+        pending = sorted(groups, key=lambda group: not group.public)
         while pending:
-            with self._sandbox.guest(self._words) as guest:
-                found = self._set_up(guest, questions, helpers)
-                if found is None:
-                    continue
-                reaches = reaches or found
-                pending = [group for group in pending if found[group.question]["defined"]]
-                try:
-                    self._run_groups(guest, pending, outcomes)
-                except Stopped as stop:
-                    self._give_way_if_hurried(stop)
-                    culprit = pending[0]
-                    # Whatever builds on a function that hangs would hang as well.
-                    dependants = {
-                        question.name
-                        for question in questions
-                        if not culprit.edge
-                        and culprit.question in builds_on(question, reaches[question.name])
-                    }
-                    for group in list(pending):
-                        if culprit.spoils(group) or group.question in dependants:
-                            pending.remove(group)
-                            stopped: Outcome = {"stopped": stop.reason}
-                            outcomes[group.question].update(dict.fromkeys(group.indices, stopped))
-        lost: Outcome = {"stopped": "crash"}  # its definition did not survive a restart
+            guest = self._ready_guest()
+            pending = [group for group in pending if self._reaches[group.question]["defined"]]
+            guest.send(wire.pack({name: self._papers.helpers[name] for name in helpers}))
+            try:
+                self._run_groups(guest, pending, outcomes)
+            except Stopped as stop:
+                self._give_way_if_hurried(stop)
+                culprit = pending[0]
+                # Another question may have used up the memory or left the process in ruins.
+                may_be_innocent = stop.reason != "time" and self._has_answered - {culprit.question}
+                self.close()
+                for group in [] if may_be_innocent else self._spoilt(culprit, pending):
+                    pending.remove(group)
+                    stopped: Outcome = {"stopped": stop.reason}
+                    outcomes[group.question].update(dict.fromkeys(group.indices, stopped))
+        lost: Outcome = {"stopped": "crash"}
         return [
             Attempt(
-                reaches[question.name],
+                self._reaches[question.name],
                 [outcomes[question.name].get(i, lost) for i in range(len(question.cases))],
                 saw_solutions=bool(helpers),
             )
             for question in questions
         ]
+
+    def _spoilt(self, culprit: Group, pending: list[Group]) -> list[Group]:
+        """Whatever builds on a function that hangs would hang as well."""
+        dependants = {
+            question.name
+            for question in self._questions
+            if culprit.question in builds_on(question, self._reaches[question.name])
+        }
+        return [
+            group
+            for group in pending
+            if culprit.spoils(group) or (group.question in dependants and not culprit.edge)
+        ]
+
+    def _ready_guest(self) -> Guest:
+        while not self._guest:
+            guest = self._stay.enter_context(self._sandbox.guest(self._words))
+            if found := self._set_up(guest):
+                self._guest, self._reaches = guest, self._reaches or found
+            else:
+                self.close()
+        return self._guest
 
     def _run_groups(
         self, guest: Guest, pending: list[Group], outcomes: dict[str, dict[int, Outcome]]
@@ -116,18 +149,17 @@ class Sitting:
                 if any("No space left" in each.get("detail", "") for each in ended):
                     self._check_disk()
                 outcomes[group.question].update(zip(group.indices, ended, strict=True))
+                self._has_answered.add(group.question)
                 del pending[0]
 
     def _check_disk(self) -> None:
         if self._sandbox.is_disk_full():
             raise GraderFault("The disk that holds the temporary folder is full.")
 
-    def _set_up(
-        self, guest: Guest, questions: Sequence[Question], helpers: Sequence[str]
-    ) -> dict[str, Reach] | None:
+    def _set_up(self, guest: Guest) -> dict[str, Reach] | None:
         """Run the statements. None if one had to be dropped, and a new guest is needed."""
         statements, running = self._statements, None
-        guest.send(wire.pack(self._job(questions, helpers)))
+        guest.send(wire.pack(self._job()))
         try:
             for _ in range(4 * len(statements) + 1):
                 reply = guest.receive(self._limit)
@@ -138,7 +170,7 @@ class Sitting:
                 running = statements[reply]
             errors = replies.statement_errors(reply, len(statements))
             reply = guest.receive(self._limit)
-            reaches = {each.name: replies.reach(reply, each.name) for each in questions}
+            reaches = {each.name: replies.reach(reply, each.name) for each in self._questions}
         except Stopped as stop:
             self._give_way_if_hurried(stop)
             if running is None:
@@ -147,8 +179,7 @@ class Sitting:
                 ) from None
             self._drop(running, stop.reason)
             return None
-        if not helpers:
-            self.skipped.update({statements[index]: error for index, error in errors.items()})
+        self.skipped.update({statements[index]: error for index, error in errors.items()})
         return reaches
 
     def _drop(self, statement: Statement, reason: str) -> None:
@@ -167,7 +198,7 @@ class Sitting:
         if self._hurried and stop.reason in ("time", "blocked"):
             raise Slow
 
-    def _job(self, questions: Sequence[Question], helpers: Sequence[str]) -> dict[str, Any]:
+    def _job(self) -> dict[str, Any]:
         cells = [self._program.places[each] for each in self._statements]
         is_random = bool(self._words & {"random", "sample", "rvs"})
         return {
@@ -176,8 +207,9 @@ class Sitting:
                 for i, each in enumerate(self._statements)
             ],
             "functions": sorted(self._program.functions),
-            "questions": [[each.name, each.earlier, each.notebook_names] for each in questions],
-            "helpers": {name: self._papers.helpers[name] for name in helpers},
+            "questions": [
+                [each.name, each.earlier, each.notebook_names] for each in self._questions
+            ],
             # Always some seed, so that a score never depends on chance.
             "seed": (self._papers.exam.seed or 0) if is_random else None,
         }

@@ -125,7 +125,7 @@ def finding(question: Question, failures: list[Trial]) -> str:
         return "It raised an error." if "error" in outcome else "The result is wrong."
     if "error" in outcome:
         kind = outcome.get("subclass") or outcome["error"]
-        return f"It raised {kind}: {outcome.get('detail', '')}".rstrip(": ")
+        return f"It raised {kind}: {outcome.get('detail', '')}".rstrip(":. ") + "."
     if outcome["value"] is None:
         return "It returned `None`."
     if trial.case.between:

@@ -61,15 +61,19 @@ def serve(channel: int) -> None:
     namespace = vars(notebook)
     with quietly():
         _run_statements(job, namespace, reply)
-    for name, code in job["helpers"].items():
-        namespace[name] = correct_version(name, marshal.loads(code))
     reply(
         {name: reach(name, earlier, names, namespace) for name, earlier, names in job["questions"]}
     )
     functions = {name: namespace[name] for name in job["functions"] if name in namespace}
-    while request := wire.read(requests):
+    helpers: dict[str, Any] = {}
+    while (request := wire.read(requests)) is not None:
+        if isinstance(request, dict):
+            helpers = {
+                name: correct_version(name, marshal.loads(code)) for name, code in request.items()
+            }
+            continue
         number, name, calls = request
-        namespace.update(functions)  # in case an earlier call rebound one
+        namespace.update(functions | helpers)  # also undoes a rebinding by an earlier call
         _seed(job)
         reply([number, call_each(name, calls, namespace)])
 

@@ -9,6 +9,7 @@ from typing import Any
 from gradelab.authoring.code import place_of
 from gradelab.authoring.source import LabSource
 from gradelab.build.handout import handout_files
+from gradelab.build.otter_files import valid_config
 from gradelab.labcheck.arguments import restore
 from gradelab.labcheck.key import Key, Question
 from gradelab.labcheck.local import attempt, run_calls
@@ -18,6 +19,7 @@ from gradelab.labcheck.verdict import judge
 from gradelab.labcheck.wording import details
 
 from .leaks import leaks, module_functions
+from .lesson_run import lesson_problems
 from .mutants import Mutant, mutants
 
 RIGHT_ANSWERS_WANTED = 2
@@ -38,7 +40,8 @@ def prove(source: LabSource, seeds: int = 1) -> Proof:
     proof, seed = Proof(), source.lab.course.seed
     keys = [source.key(f"{seed}+{n}" if n else seed, with_helpers=False) for n in range(seeds)]
     files = handout_files(source)
-    proof.problems += leaks(files, source, keys[0])
+    valid_config(source.lab.course)
+    proof.problems += [*leaks(files, source, keys[0]), *lesson_problems(source)]
     for public in source.public_key.questions:
         prover = _QuestionProver(source, public, proof)
         proof.problems += prover.declarations()
@@ -120,10 +123,10 @@ class _QuestionProver:
         rights += [(place_of(each), source.code(name, each)) for each in self._checks.right_answers]
         for place, code in rights:
             if (result := self._judge(question, source.with_answer(code))).status != "passed":
+                cure = "Fix it" if result.status == "error" else "Fix it, or loosen the `tolerance`"
                 yield (
-                    f"{place}: this right answer to {name} fails {cases}. Fix it, or loosen "
-                    "the case "
-                    f"or the `tolerance`.\n{details(result)}"
+                    f"{place}: this right answer to {name} fails {cases}. "
+                    f"{cure}.\n{details(result)}"
                 )
         for mistake in self._checks.mistakes.values():
             for answer in mistake.answers:

@@ -1,0 +1,77 @@
+"""Stock `otter run`, with the built zip, scores as `gradelab grade` does."""
+
+import json
+import random
+
+import pytest
+
+from gradelab.build.write import build
+from gradelab.course import Course
+from support import BIN, LAB_01, LABS, grade, run
+
+
+def otter_run(lab, notebook):
+    out = notebook.parent.parent / f"otter-{notebook.stem}"
+    out.mkdir()
+    run(
+        "run",
+        "-a",
+        lab.dist / "autograder.zip",
+        "-o",
+        out,
+        notebook,
+        command=[BIN / "otter"],
+        cwd=out,
+    )
+    return json.loads((out / "results.json").read_text())
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_scores_agree_on_every_question(course, built, sampler_of, lab, tmp_path):
+    sampler, rng = sampler_of(lab), random.Random(lab)
+    mixed = sampler.right_in_style(1)
+    *names, last = mixed
+    mixed.update({name: rng.choice(sampler.mistakes[name])[1] for name in names[::2]})
+    del mixed[last]
+    classes = {"mixed": mixed}
+    if lab == LAB_01:
+        nearly = {
+            "mse": dict(sampler.mistakes["mse"])["lengths-not-checked"],
+            "h": sampler.mistakes["h"][0][1],
+        }
+        classes |= {
+            "right": sampler.references,
+            "blank": {},
+            "nearly": {**sampler.references, **nearly},
+        }
+    graded = grade(
+        course, tmp_path, {name: sampler.notebook(each) for name, each in classes.items()}, lab=lab
+    )
+    for student in classes:
+        results = otter_run(built(lab), tmp_path / "class" / f"{student}.ipynb")
+        assert {
+            test["name"]: test["score"] for test in results["tests"] if "score" in test
+        } == graded.scores(student)
+        assert "HiddenCases" not in json.dumps(results)
+    assert 0 < graded.result("mixed")["score"] < graded.result("mixed")["max_score"]
+
+
+@pytest.mark.parametrize(("threshold", "score"), [(None, 50 / 7), (0.1, 50), (0.5, 0)])
+def test_otter_config_is_honoured_as_otter_does(own_course, sampler, tmp_path, threshold, score):
+    config = {"seed": 7, "points_possible": 50, "score_threshold": threshold, "show_hidden": False}
+    (own_course / "otter_config.json").write_text(json.dumps(config))
+    # Right only if the random generator was seeded with 7 before the cell.
+    seeded = "lucky = np.random.randint(10**6)\n" + sampler.references["h"] + " + (lucky != 585903)"
+    answers = {"h": seeded, "mse": dict(sampler.mistakes["mse"])["a-stray-half"]}
+    graded = grade(own_course, tmp_path, {"student-001": sampler.notebook(answers)})
+    assert (graded.result("student-001")["score"], graded.rows["student-001"]["max_score"]) == (
+        pytest.approx(score),
+        "50",
+    )
+    feedback = graded.feedback("student-001")
+    assert "A stray half" in feedback
+    assert " / 50" not in feedback
+    assert " / 4" not in feedback
+    if threshold != 0.5:
+        build(lab := Course(own_course).lab(LAB_01))
+        assert otter_run(lab, tmp_path / "class/student-001.ipynb")["score"] == pytest.approx(score)

@@ -79,10 +79,11 @@ def add_descent_rule(q: QuestionChecks, cost: str, gradient: str) -> None:
         edit(finish, f"{step}{line}    {finish}"),
     )
     q.mistake(
-        "Returns after the first step",
-        "A `return` inside the loop ends it at once, unless it waits for the stopping rule. "
-        "Check its indentation.",
+        "Stops after the first step",
+        "Your loop ends although the cost is still falling. Does your `return` wait for the "
+        "stopping rule? And is the fall the old cost minus the new one, not the other way round?",
         edit(stop, "True"),
+        edit(stop, "cost - previous <= eps"),
     )
     q.mistake(
         "Previous cost never updated",
@@ -130,6 +131,13 @@ def add_descent_rule(q: QuestionChecks, cost: str, gradient: str) -> None:
         "Log without its start",
         "The log begins with the cost and θ from before the first step.",
         edit("log = [[cost, theta]]", "log = []"),
+    )
+    q.mistake(
+        "Log pairs out of step",
+        "In each entry of the log, the cost must be that of the θ beside it. One of your two is "
+        "from before the step, and the other from after it.",
+        edit(step, f"old = theta{line}{step}", "append([cost, theta])", "append([cost, old])"),
+        edit("append([cost, theta])", "append([previous, theta])"),
     )
     q.mistake(
         "Log holds only costs",

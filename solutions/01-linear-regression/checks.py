@@ -137,6 +137,11 @@ q.mistake(
     edit("residuals**2", "np.abs(residuals)"),
 )
 q.mistake(
+    "Only y squared",
+    "`**` binds more tightly than `-`. Put the whole residual in brackets before squaring it.",
+    edit("residuals**2", "h(theta, x) - y**2"),
+)
+q.mistake(
     "No sum",
     "You return one value for each example. The cost is a single number for all of them.",
     edit(SQUARES, "residuals**2"),
@@ -253,6 +258,12 @@ q.mistake(
     edit(FIRST, SECOND),
 )
 q.mistake(
+    "x outside the sum",
+    "Each residual is weighted by its own x, so the product has to be taken before adding up.",
+    edit(SECOND, f"{FIRST} * np.mean(x)"),
+    edit(SECOND, f"{FIRST} * np.sum(x)"),
+)
+q.mistake(
     "Only one part averaged",
     "One of your two slopes is a sum and the other an average. Treat them alike.",
     edit(SECOND, "np.sum(residuals * x)"),
@@ -263,6 +274,11 @@ q.mistake(
     "Differentiate θ₁x with respect to θ₁: which of the two factors remains?",
     edit("residuals * x", "residuals * theta[1]"),
     edit("residuals * x", "residuals * theta[1]", FIRST, "np.mean(residuals * theta[0])"),
+)
+q.mistake(
+    "Weighted by y",
+    "The weight is how fast a prediction changes with θ₁. The true values play no part in that.",
+    edit("residuals * x", "residuals * y"),
 )
 q.mistake(
     "Summed to one number",

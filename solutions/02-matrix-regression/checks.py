@@ -271,6 +271,11 @@ q.mistake(
     edit(SQUARES, "np.sum(np.abs(residuals))"),
 )
 q.mistake(
+    "Only y squared",
+    "`**` binds more tightly than `-`. Put the whole residual in brackets before squaring it.",
+    edit(SQUARES, f"np.sum({PREDICTIONS} - y**2)"),
+)
+q.mistake(
     "No sum",
     "You return one value for each example. `*` and `**` work entry by entry, while the dot "
     "product rᵀr also adds the results up.",
@@ -363,6 +368,12 @@ q.mistake(
     edit("/ len(y)", "/ 2 * len(y)"),
 )
 q.mistake(
+    "Only one term averaged",
+    "m divides the predictions and the true values alike. Take their difference first.",
+    edit(SLOPES, f"X.T @ {PREDICTIONS} / len(y) - X.T @ y"),
+    edit(SLOPES, f"X.T @ {PREDICTIONS} - X.T @ y / len(y)"),
+)
+q.mistake(
     "A stray 2",
     "Differentiating the square brings down a 2. What does it meet in J's denominator?",
     edit(SUMS, f"2 * {SUMS}"),
@@ -409,6 +420,12 @@ q.mistake(
     "θⱼ moves a prediction by more when xⱼ is large, so each residual is weighted by that feature.",
     edit(SUMS, "np.sum(residuals)"),
     edit(SUMS, "np.full(len(theta), np.sum(residuals))"),
+)
+q.mistake(
+    "Features outside the sum",
+    "Each residual is weighted by its own row of X, so multiply before adding up.",
+    edit(SUMS, "X.mean(axis=0) * np.sum(residuals)"),
+    edit(SUMS, "X.sum(axis=0) * np.sum(residuals)"),
 )
 q.mistake(
     "Theta in place of X",
@@ -807,6 +824,21 @@ q.mistake(
     edit(BETTER, f"winner is None or {BETTER}"),
     edit(BETTER, "not final_cost >= lowest"),
     edit(BETTER, "winner is None or (final_cost, alpha) < (lowest, winner)"),
+)
+q.mistake(
+    "Position in a shortened list",
+    "Once you drop the costs that are not finite, the positions of the rest no longer match "
+    "`alphas`. Keep each rate together with its cost.",
+    edit(
+        "winner, lowest = None, np.inf",
+        "costs = []",
+        BETTER,
+        "np.isfinite(final_cost)",
+        "winner, lowest = alpha, final_cost",
+        "costs.append(final_cost)",
+        "return winner",
+        "return alphas[np.argmin(costs)]",
+    ),
 )
 q.mistake(
     "Tie goes to the wrong rate",

@@ -124,6 +124,13 @@ def may_be_constant(q, top, bottom, unguarded):
     q.edge("negative fractions", draw=lambda rng: (rng.matrix(12, 2, -0.99, -0.05),))
 
     q.mistake(
+        "Not divided",
+        "Your columns are shifted, but as different in size as before. If you guard against a "
+        "divisor of 0, check that the guard replaces only that one.",
+        edit("FORMULA", top, of=by_columns),
+        edit("FORMULA", f"{top} / (1 if {bottom} else {bottom})", of=by_columns),
+    )
+    q.mistake(
         "Zero divided by zero",
         "In a constant column the divisor is 0, and 0/0 is NaN. Deal with such columns before "
         "you divide.",

@@ -73,6 +73,13 @@ q.mistake(
     lambda f, x, step=1e-6: f(x + step) - f(x - step) / 2 * step,
 )
 q.mistake(
+    "Rise equals the step",
+    "Every slope is 1, because your rise is the step itself. The step goes into the input of `f`, "
+    "and the rise is what that does to its output.",
+    edit("f(x + step)", "f(x) + step", of=forward),
+    edit("f(x + step) - f(x)", "(x + step) - x", of=forward),
+)
+q.mistake(
     "Values added",
     "The rise is how much f changes between the two points, which is a difference.",
     edit(") - f(", ") + f("),
@@ -773,6 +780,11 @@ q.mistake(
     "Differentiate b₁x with respect to b₁: which of the two factors remains?",
     edit("residuals * x", "residuals * b_1"),
     edit("residuals * x", "residuals * b_1", FIRST, f"{FIRST} * b_0"),
+)
+q.mistake(
+    "Weighted by y",
+    "The weight is how fast a prediction changes with b₁. The true values play no part in that.",
+    edit("residuals * x", "residuals * y"),
 )
 q.mistake(
     "Linear term not differentiated",

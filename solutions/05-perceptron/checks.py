@@ -131,6 +131,11 @@ q.mistake(
     *(edit("np.exp(-z)", f"{e} ** -z") for e in (2.718, 2.72, 2.71, 2.7)),
 )
 q.mistake(
+    "Power of the whole denominator",
+    "Only e is raised to the power. The 1 is added afterwards.",
+    edit("(1 + np.exp(-z))", "(1 + np.e) ** -z"),
+)
+q.mistake(
     "Multiplies by e",
     "e is raised to a power here, not multiplied.",
     edit("np.exp(-z)", "np.e * -z"),
@@ -436,7 +441,7 @@ def _(table):
 @q.right
 def _(df):
     df["label"] = df.species.map({"Iris-setosa": 1, "Iris-versicolor": 0})
-    df.dropna(inplace=True)
+    df = df.dropna()
     return df.iloc[:, 1:3], df["label"]
 
 

@@ -200,7 +200,7 @@ pictures.convexity()
 # 1. Raise $\theta_0$ by a tiny $d$, and each residual rises by $d$. Raise $\theta_1$ by $d$
 #    instead, and residual $i$ rises by $d \, x_i$.
 # 2. When a residual $r$ rises by a tiny amount, its square rises by $2r$ times that amount.
-# 3. That 2 cancels the 2 under the sum, which leaves
+# 3. That 2 cancels the 2 in $J$'s denominator, which leaves
 #
 # $$\frac{\partial J}{\partial \theta_0} = \frac{1}{m} \sum_{i=1}^{m} r_i
 # \qquad\qquad
@@ -341,12 +341,12 @@ rate_logs = {
 plots.cost_curves(rate_logs, steps=60)
 
 # %% [markdown]
-# - **Too small:** every step helps, but it takes a great many.
-# - **About right:** the cost drops quickly, then levels off.
-# - **Nearly too large:** each step jumps across the valley and lands only a little lower, so the
-#   early progress is slow again.
-# - **Too large:** the step lands higher than it began. Without your stopping rule, the jumps would
-#   grow until the numbers overflowed. The descent **diverges**.
+# - **Too small** (0.0003): every step helps, but it takes a great many.
+# - **About right** (0.01): the cost drops quickly, then levels off.
+# - **Nearly too large** (0.022): each step jumps across the valley and lands only a little lower,
+#   so the early progress is slow again.
+# - **Too large** (0.025): the step lands higher than it began. Without your stopping rule, the
+#   jumps would grow until the numbers overflowed. The descent **diverges**.
 #
 # **Try it.** Edit the list to find the largest rate that still converges.
 #

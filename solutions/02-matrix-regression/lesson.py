@@ -339,7 +339,8 @@ rate_logs = {rate: GDMx(JMx, dJMx, np.zeros(4), X, y, rate, 1e7)[1] for rate in 
 plots.cost_curves(rate_logs, steps=20, unit=" (złoty²)")
 
 # %% [markdown]
-# Each curve ends where its descent stopped, and the largest rate raises the cost at once.
+# These are the first 20 steps, and a curve that ends sooner has met the stopping rule. The largest
+# rate raises the cost at once, right out of the picture.
 #
 # A setting that you choose, and the descent does not learn, is called a **hyperparameter**. You can
 # automate the choice with a fair race: every rate starts from the same $\theta$ and takes the same

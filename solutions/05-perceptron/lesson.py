@@ -306,9 +306,9 @@ def perceptron(X, W, b):
 
 
 # %% [markdown]
-# The background shows your neuron's belief at every point. Try to get all the circles on the blue
-# side and all the triangles on the red. The weights turn the border and sharpen it, and the bias
-# shifts it.
+# The background shows your neuron's belief at every point, and the dashed border is where it is
+# 0.5. Try to get all the circles on the blue side and all the triangles on the red. The weights
+# turn the border and sharpen it, and the bias shifts it.
 
 # %%
 pictures.neuron_sliders(perceptron, X_train, y_train)

@@ -16,6 +16,7 @@ from typing import Annotated
 import peers
 import typer
 from classes import Cohort
+from side_jobs import side_jobs
 from timing import CORES, Command, busy_seconds, peak_megabytes, seconds
 
 from gradelab.course import ENGINE, Course, LabFolder
@@ -94,6 +95,7 @@ def measure(lab: LabFolder, work: Path, sample: int, seed: int) -> Iterator[tupl
         "`build`; `otter assign`",
         f"{build:.1f} s; {peers.otter_assign(lab, work / 'assign'):.1f} s",
     )
+    yield from side_jobs(lab, work)
 
 
 def main(

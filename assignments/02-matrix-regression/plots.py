@@ -6,7 +6,7 @@ when a picture is shown, so that importing this file costs next to nothing.
 
 import base64
 import io
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -52,7 +52,7 @@ def style(index: int) -> dict[str, Any]:
     return {"color": colour, "linestyle": dashes}
 
 
-# A right answer can come as a list, a tuple, a column or a Series. These give it one form.
+# A right answer can come as a list, a generator, a column or a Series. These give it one form.
 
 
 def number(value: Any) -> float:
@@ -60,6 +60,8 @@ def number(value: Any) -> float:
 
 
 def vector(values: Any) -> Array:
+    if isinstance(values, Iterator):
+        values = list(values)
     if isinstance(values, list | tuple) and values:
         return np.concatenate([vector(value) for value in values])
     return np.array(values, dtype=float).ravel()
@@ -137,8 +139,9 @@ def explore(
 
     image = widgets.Image(value=still, format="png", layout={"max_width": "100%"})
     kind = widgets.IntSlider if play else widgets.FloatSlider
+    wide = {"width": "600px", "max_width": "95%"}  # so that the mouse can reach every step
     controls = [
-        kind(description=s.label, min=s.low, max=s.high, step=s.step, value=s.value)
+        kind(description=s.label, min=s.low, max=s.high, step=s.step, value=s.value, layout=wide)
         for s in sliders
     ]
 
@@ -147,13 +150,13 @@ def explore(
 
     for control in controls:
         control.observe(redraw, names="value")
-    row = list(controls)
+    rows = list(controls)
     if play:
         s = sliders[0]
         button = widgets.Play(min=s.low, max=s.high, step=s.step, value=s.low, interval=300)
         widgets.link((button, "value"), (controls[0], "value"))
-        row.insert(0, button)
-    box = widgets.VBox([widgets.HBox(row), widgets.Box([image])])
+        rows[0] = widgets.HBox([button, controls[0]])
+    box = widgets.VBox([*rows, widgets.Box([image])])
     _publish(still, description, box._repr_mimebundle_())
 
 
@@ -174,7 +177,7 @@ def cost_curves(logs: Mapping[float, Any], steps: int, unit: str = "") -> None:
         # A descent that rises at once may have logged its start and nothing else.
         rose = len(costs) == 1 or not costs[-1] <= costs[-2]
         label = f"α = {alpha:g}" + (": the cost rose, so it stopped" if rose else "")
-        marker = "X" if rose else ""
+        marker = "X" if rose and costs[-1] < 1.5 * costs[0] else ""
         ax.plot(costs, label=label, marker=marker, markersize=9, markevery=[-1], **style(index))
     ax.set(xlabel="step", ylabel=f"cost J{unit}", title="The cost, step by step")
     ax.set_ylim(0, 1.5 * costs[0])
@@ -214,7 +217,7 @@ class Landscape:
         solid: Any = figure.add_subplot(grid[0], projection="3d", computed_zorder=False)
         flat = figure.add_subplot(grid[1])
         solid.plot_surface(
-            self.across, self.up, self.heights, cmap="Blues_r", alpha=0.6, rcount=30, ccount=30
+            self.across, self.up, self.heights, cmap="Greys_r", alpha=0.35, rcount=30, ccount=30
         )
         solid.set(xlabel=self.labels[0], ylabel=self.labels[1], zlabel=self.labels[2])
         solid.view_init(elev=38, azim=-28)

@@ -59,7 +59,9 @@ def flowers(X: Array, y: Array) -> None:
     plots.show(figure, "Setosa has short, wide sepals; versicolor has long, narrow ones")
 
 
-def _beliefs(perceptron: Function, W: Any, b: Any, X: Array, y: Array) -> tuple[Figure, Axes]:
+def _beliefs(
+    perceptron: Function, W: Any, b: Any, X: Array, y: Array, border: bool = False
+) -> tuple[Figure, Axes]:
     """The flowers, on a background shaded by the neuron's output."""
     lengths, widths = np.meshgrid(np.linspace(*LENGTHS, 60), np.linspace(*WIDTHS, 60))
     grid = np.array([lengths.ravel(), widths.ravel()]).T
@@ -67,6 +69,8 @@ def _beliefs(perceptron: Function, W: Any, b: Any, X: Array, y: Array) -> tuple[
     figure = plots.canvas(7.2, 4.7)
     ax = figure.add_subplot()
     shade = ax.contourf(lengths, widths, outputs, np.linspace(0, 1, 11), cmap="RdBu", alpha=0.45)
+    if border and outputs.min() < 0.5 < outputs.max():
+        ax.contour(lengths, widths, outputs, [0.5], colors=[plots.INK], linestyles="--")
     figure.colorbar(shade, label="ŷ, the probability of setosa")
     _flowers(ax, X, y)
     ax.grid(False)
@@ -75,7 +79,7 @@ def _beliefs(perceptron: Function, W: Any, b: Any, X: Array, y: Array) -> tuple[
 
 def neuron_sliders(perceptron: Function, X: Array, y: Array) -> None:
     def draw(w_0: float, w_1: float, b: float) -> Figure:
-        figure, ax = _beliefs(perceptron, [w_0, w_1], b, X, y)
+        figure, ax = _beliefs(perceptron, [w_0, w_1], b, X, y, border=True)
         ax.set_title(f"W = ({w_0:.1f}, {w_1:.1f}), b = {b:.1f}")
         figure.legend(loc="outside lower center", ncols=2, frameon=False)
         return figure

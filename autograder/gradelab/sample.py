@@ -9,10 +9,11 @@ from typing import Any
 
 from gradelab.authoring.source import LabSource
 from gradelab.build.notebooks import solved_notebook, student_notebook
+from gradelab.labcheck.local import Checker
 from gradelab.verify.mutants import mutants
 
 CLASS_SIZE = 40
-_RIGHT_STUDENTS = 8
+_RIGHT_STUDENTS = 6
 
 
 class Sampler:
@@ -69,11 +70,19 @@ class Sampler:
     def with_body(self, name: str, body: str) -> str:
         return f"{self.references[name].splitlines()[0]}\n    {body}"
 
+    def _unnamed_mutant(self, name: str) -> str:
+        """A wrong answer that no known mistake explains, if some mutant is one."""
+        for mutant in mutants(self.references[name]):
+            checker = Checker(self.source.public_key, self.source.with_answer(mutant.code))
+            if checker.result(name).behaviour and checker.result(name).status == "failed":
+                return mutant.code
+        return self.references[name]
+
     def demo_class(self) -> dict[str, str]:
         """File name -> content: right answers, every known mistake, and a few accidents."""
         *_, last = self.references
         first, right = next(iter(self.references)), self.references
-        odd = {**right, last: mutants(right[last])[-1].code} if mutants(right[last]) else right
+        odd = {**right, last: self._unnamed_mutant(last)}
         accidents = [
             {},
             {**right, last: self.with_body(last, "while True:\n        pass")},

@@ -365,8 +365,8 @@ q.edge(
 q.edge("another hypothesis and cost", draw=lambda rng: descent(rng, curve, worst_error))
 q.edge(
     "the cost becomes NaN",
-    example=(h, limited(cliff, MAX_COST_CALLS), [1, 3], [1, 2, 4], [2, 3, 4], 0.05, 0),
-    draw=lambda rng: (*descent(rng, cost=cliff, alpha=(0.004, 0.005), start=[0, 3])[:-1], 0),
+    example=(h, limited(cliff, MAX_COST_CALLS), [1, 3], [1, 2, 4], [2, 3, 4], 0.05, 0.01),
+    draw=lambda rng: (*descent(rng, cost=cliff, alpha=(0.004, 0.005), start=[0, 3])[:-1], 0.01),
     nonfinite=True,
 )
 q.edge(
@@ -432,7 +432,7 @@ q = lab.question(predict, points=4)
 q.case(
     "a city",
     example=([-3, 1.5], 35_000),
-    draw=lambda rng: (rng.vector(2), rng.randint(50_001, 220_000)),
+    draw=lambda rng: ([rng.number(-4, -1), rng.number(1, 2)], rng.randint(50_001, 220_000)),
 )
 q.edge(
     "a village, which makes a loss",

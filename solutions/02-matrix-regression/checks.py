@@ -554,8 +554,8 @@ q.edge(
 )
 q.edge(
     "the cost becomes NaN",
-    example=(a_hole, bowl_slope, *TINY_BOWL, 0.25, 0),
-    draw=lambda rng: (a_hole, bowl_slope, *far_from_the_bottom(rng), rng.number(0.2, 0.3), 0),
+    example=(a_hole, bowl_slope, *TINY_BOWL, 0.25, 0.01),
+    draw=lambda rng: (a_hole, bowl_slope, *far_from_the_bottom(rng), rng.number(0.2, 0.3), 0.01),
     nonfinite=True,
 )
 q.edge(

@@ -31,7 +31,7 @@ def h(theta, x):
 def h(theta, x):
     return theta[1] + theta[2] * x
 """,
-        None,
+        "index-out-of-range",
     ),
     (
         LINE,
@@ -266,7 +266,7 @@ def normal_equation(X, y):
 def scale_by_max(X):
     return X / X.max
 """,
-        None,
+        "function-not-called",
     ),
     (
         SCALING,

@@ -12,15 +12,10 @@ ANSWERS = {
     for kind, answers in {"wrong": WRONG, "right": RIGHT}.items()
     for number, answer in enumerate(answers)
 }
-NO_THREADS = pytest.mark.xfail(reason="the sandbox lets no thread start", raises=AssertionError)
 
 
 def students(kind):
-    return [
-        pytest.param(name, marks=[NO_THREADS] if "ThreadPool" in answer[3] else [])
-        for name, answer in ANSWERS.items()
-        if name.startswith(kind)
-    ]
+    return [name for name in ANSWERS if name.startswith(kind)]
 
 
 @pytest.fixture(scope="module")

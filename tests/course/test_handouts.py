@@ -120,7 +120,7 @@ def test_run_all_on_the_untouched_notebook_reaches_the_end(folder, lab):
 
 
 @pytest.mark.parametrize("lab", LABS)
-@pytest.mark.parametrize("style", [0, 2], ids=["reference", "another-style"])
+@pytest.mark.parametrize("style", [0, 1], ids=["reference", "another-style"])
 def test_a_solved_notebook_runs_and_draws(folder, sampler_of, lab, style):
     sampler = sampler_of(lab)
     notebook = executed(sampler.notebook(sampler.right_in_style(style)), folder(lab))

@@ -27,6 +27,7 @@ WHY = {
     "many-cells": "cells",
     "many-parts": "too many parts",
     "much-code": "characters of code",
+    "tangled": "too tangled",
 }
 
 
@@ -60,6 +61,7 @@ def graded(course, sampler, sampler_of, tmp_path_factory):
         "many-cells": {"cells": [{}] * (cells.MAX_CELLS + 1)},
         "many-parts": '{"cells": [' + "[]," * cells.MAX_BRACKETS + "[]]}",
         "much-code": sampler.notebook(right, ["#" * cells.MAX_CODE_CHARACTERS]),
+        "tangled": sampler.notebook({"h": "h = f(k)"}, ["k = f(0)\n" + "a = f(a)\n" * 60_000]),
         "markdown": in_markdown,
         "misspelt": sampler.notebook({**right, "gradient_descent": misspelt}),
         "foreign-import": sampler.notebook(

@@ -116,3 +116,14 @@ def test_agreeing_with_a_mistake_on_the_example_alone_does_not_name_it(sampler):
     )
     result = Checker(source.public_key, namespace).result("J")
     assert (result.status, result.example.got, result.mistake) == ("failed", "7", None)
+
+
+@pytest.mark.parametrize("form", ["tuple(right)", "right[:, None]"])
+def test_right_code_is_not_blamed_for_the_form_of_an_earlier_result(sampler_of, form):
+    sampler = sampler_of(LABS[1])
+    earlier = f"reference = dJMx\ndef dJMx(*args):\n    right = reference(*args)\n    return {form}"
+    checker = Checker(sampler.source.public_key, sampler.source.with_answer(earlier))
+    assert checker.passed("dJMx")
+    result = checker.result("GDMx")
+    assert (result.status, result.mistake) == ("blocked", None)
+    assert "`dJMx` as written" in result.message

@@ -117,6 +117,8 @@ def matches(outcome: Outcome, known: Outcome, tolerance: float, floor: float) ->
     """Whether two calls ended alike. A stored error with no `detail` accepts any wording."""
     if "value" in known:
         return "value" in outcome and same(outcome["value"], known["value"], tolerance, floor)
+    if "more_than" in known:
+        return len(leaves(outcome.get("value"))) > known["more_than"]
     if "error" in known:
         wording = known.get("detail", outcome.get("detail"))
         return outcome.get("error") == known["error"] and outcome.get("detail") == wording

@@ -68,14 +68,17 @@ def box(status: str, title: str, body: str = "") -> str:
     )
 
 
-def as_html(result: QuestionResult) -> str:
-    lines = [f"<div>{with_code_spans(line)}</div>" for line in sentences(result)]
-    lines += [
+def as_html(result: QuestionResult, note: str = "") -> str:
+    said = [with_code_spans(line) for line in sentences(result)]
+    if result.mistake:
+        said[-2] = f"<b>{said[-2]}</b>"
+    rows = "".join(
         f'<div style="display:flex;gap:1em"><span style="flex:0 0 5em;opacity:.75">{label}</span>'
         "<span "
         f'style="font-family:monospace;white-space:pre-wrap">{escape(printable(text))}</span></div>'
         for label, text in evidence(result)
-    ]
-    if result.slope_check:
-        lines.append(f"<div>{with_code_spans(result.slope_check)}</div>")
-    return box(result.status, headline(result), "".join(lines))
+    )
+    parts = ["".join(f"<div>{line}</div>" for line in said), rows]
+    parts += map(with_code_spans, [result.slope_check, note])
+    body = "".join(f'<div style="margin-top:.4em">{part}</div>' for part in parts if part)
+    return box(result.status, headline(result), body)

@@ -41,7 +41,12 @@ def assess(
     broken = [name for name in uses if not passed(name)]
     if retry and uses:
         second = judge(question, retry(uses))
-        if second.score > result.score or (broken and second.score == result.score):
+        # The first run can be quoted, so it is the one to show if both say the same.
+        both_raise = second.status == result.status == "error"
+        is_alike = second.mistake == result.mistake and (second.mistake or both_raise)
+        if second.score > result.score or (
+            second.score == result.score and broken and not is_alike
+        ):
             note = f"Checked with a correct {_listed(broken or uses)} in place of yours."
             return replace(second, message=f"{second.message} {note}", helped=True)
     elif broken:
@@ -171,4 +176,5 @@ def _behaviour(trials: list[Trial]) -> str:
 
 
 def _listed(names: list[str]) -> str:
-    return " and ".join(f"`{name}`" for name in names)
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last

@@ -33,6 +33,16 @@ GENERAL_MISTAKES = {
         "`if`, `max` and the `math` module take one number at a time. NumPy has versions that "
         "treat every element of an array.",
     ],
+    "function-not-called": [
+        "Function not called",
+        "Without brackets, a name such as `X.max` is the function itself. Add `()` to get "
+        "its result.",
+    ],
+    "index-out-of-range": [
+        "Index out of range",
+        "Python counts from 0, so the last of n entries has the index n − 1. Check where your "
+        "indices start, and which length they run to.",
+    ],
     "results-in-the-wrong-order": [
         "Results in the wrong order",
         "The values are right. Compare the order after your `return` with the docstring.",
@@ -40,6 +50,10 @@ GENERAL_MISTAKES = {
 }
 
 _ERROR_SIGNS = {
+    "function-not-called": re.compile(r"operand .*'(builtin_function_or_method|method)'"),
+    "index-out-of-range": re.compile(
+        r"is out of bounds for axis|(list|tuple) .*index out of range"
+    ),
     "caret-for-a-power": re.compile(r"bitwise_xor|operand type\(s\) for \^"),
     "works-on-single-numbers-only": re.compile(
         r"truth value of an array with more|arrays can be converted to Python scalars"
@@ -125,7 +139,7 @@ def finding(question: Question, failures: list[Trial]) -> str:
         return "It raised an error." if "error" in outcome else "The result is wrong."
     if "error" in outcome:
         kind = outcome.get("subclass") or outcome["error"]
-        return f"It raised {kind}: {outcome.get('detail', '')}".rstrip(": ")
+        return f"It raised {kind}: {outcome.get('detail', '')}".rstrip(":. ") + "."
     if outcome["value"] is None:
         return "It returned `None`."
     if trial.case.between:

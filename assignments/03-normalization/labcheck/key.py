@@ -18,6 +18,7 @@ class Outcome(TypedDict, total=False):
 
     value: Plain
     printed: bool
+    more_than: int  # in a key only: a value with over this many numbers, too long to store
     error: str  # the exception's nearest built-in class
     subclass: str  # its own, where that differs
     detail: str

@@ -9,11 +9,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from .findings import STOPS
 from .key import Key
 from .local import Checker
-from .reach import foreign_packages
+from .reach import foreign_packages, reachable_names
 from .result import QuestionResult
 from .wording import as_html, as_text, box, headline, with_code_spans
+
+_HIDDEN_PRINTS = (
+    "A check hides what your code prints. To see it, call your function in a new cell, with "
+    "`np.array(...)` around each list of the input."
+)
 
 
 @dataclass(repr=False)
@@ -39,7 +45,10 @@ def check(name: str) -> Shown:
     """Check one of your functions on small public examples."""
     namespace = sys._getframe(1).f_globals
     result = _result(Checker(public_key(), namespace), name, namespace)
-    return Shown(as_text(result), as_html(result))
+    prints = result.example and "print" in reachable_names(namespace.get(name), namespace)
+    stopped = any(stop in result.message for stop in STOPS.values())  # a plain call would hang
+    note = _HIDDEN_PRINTS if prints and not stopped else ""
+    return Shown(f"{as_text(result)}\n  {note}".strip(), as_html(result, note))
 
 
 def check_all() -> Shown:
@@ -51,7 +60,7 @@ def check_all() -> Shown:
     earned, total = sum(each.score for each in results), sum(each.max_score for each in results)
     title = (
         f"{len(results) - len(left)} of {len(results)} functions pass: "
-        f"about {earned:g} of {total:g} points."
+        f"{'about ' if left else ''}{earned:g} of {total:g} points."
     )
     lines = [
         headline(each) + (f" ({each.mistake_name})" if each.mistake else "") for each in results
@@ -67,8 +76,8 @@ def _result(checker: Checker, name: str, namespace: dict[str, Any]) -> QuestionR
     if not foreign:
         return result
     message = (
-        f"It needs `{foreign[0]}`, which the grader does not have. Write it with the standard "
-        f"library and these packages: {', '.join(public_key().packages)}."
+        f"It needs `{foreign[0]}`, which the grader does not offer. Write it with plain "
+        f"Python and these packages: {', '.join(public_key().packages)}."
     )
     return replace(QuestionResult(name, 0, result.max_score, "failed"), message=message)
 
@@ -80,14 +89,14 @@ def _needs(line: str, cell: str) -> None:
     if os.environ.get("NBGRADER_EXECUTION"):
         return
     checker = Checker(public_key(), _shell.user_ns)
-    waiting = [f"`{name}`" for name in line.split() if not checker.passed(name)]
+    # Only up to the first that fails: an endless loop would hold up every function built on it.
+    waiting = next((name for name in line.split() if not checker.passed(name)), None)
     if waiting:
-        text = f"This cell waits for {', '.join(waiting)}. Pass the check above, then run it again."
+        text = f"This cell waits for `{waiting}`. Once that passes its check, run this cell again."
         display(Shown(text, box("blocked", text)))
-    elif not _shell.run_cell(cell).success:
-        display(
-            Shown("", box("blocked", "If a name is missing, run the cells above this one first."))
-        )
+    elif isinstance(_shell.run_cell(cell).error_in_exec, NameError):
+        text = "A name is missing. If an earlier cell makes it, run that cell first."
+        display(Shown(text, box("blocked", text)))
 
 
 _shell: Any = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()

@@ -10,6 +10,7 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypedDict
 
 DRAWING_NAMES = {"plt", "pyplot", "matplotlib", "pylab", "plot"}
+_NOT_IN_A_SANDBOX = {"threading", "multiprocessing", "subprocess", "socket"}
 
 
 class Reach(TypedDict):
@@ -51,7 +52,7 @@ def foreign_packages(function: Any, namespace: dict[str, Any], allowed: list[str
             is_module = isinstance(value, ModuleType)
             modules.add(value.__name__ if is_module else getattr(value, "__module__", None) or "")
     offered = {*allowed, *sys.stdlib_module_names, namespace.get("__name__"), "IPython", ""}
-    return sorted({module.partition(".")[0] for module in modules} - offered)
+    return sorted({module.partition(".")[0] for module in modules} - (offered - _NOT_IN_A_SANDBOX))
 
 
 def _helpers(function: Any, namespace: dict[str, Any]) -> list[FunctionType]:

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 
-import psutil
-
-from gradelab.errors import GraderFault
+from gradelab.errors import GraderFault, UserError
 from gradelab.labcheck.key import Question
 from gradelab.labcheck.result import QuestionResult
 from gradelab.labcheck.verdict import Attempt, assess
@@ -39,8 +37,11 @@ class Grader:
                 return self._grade(student, self._reader.choose(files), hurried)
             except Ungradable as problem:
                 return without_score(self._exam, student, "ungradable", str(problem))
-            except (GraderFault, OSError, psutil.Error) as error:
-                fault = str(error).rstrip(".") + "."
+            except (Slow, UserError):
+                raise
+            except Exception as error:  # whatever it is, the rest of the class goes on
+                is_expected = isinstance(error, GraderFault | OSError)
+                fault = (str(error) if is_expected else repr(error)).rstrip(".") + "."
                 self._sandbox.stop()
         return without_score(self._exam, student, "grader_fault", fault)
 

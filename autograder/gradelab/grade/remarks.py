@@ -19,7 +19,7 @@ def with_context(result: QuestionResult, program: Program) -> tuple[QuestionResu
     Also returns a reason for the instructor to look, if there is one.
     """
     name, definition = result.name, program.definitions.get(result.name)
-    result.code = definition.source[:MAX_CODE_CHARACTERS] if definition else ""
+    result.code = definition.without_docstring[:MAX_CODE_CHARACTERS] if definition else ""
     if result.status != "not_attempted":
         return result, None
     for where, part in reversed(program.unreadable):
@@ -64,7 +64,12 @@ def lacks_something(
     setup_lacked = any(
         each.get("error", "") in absent or "stopped" in each for each in skipped.values()
     )
-    return bool(errors & absent) or (setup_lacked and ("NameError" in errors or not defined))
+    needs_threads = any("start new thread" in each.get("detail", "") for each in outcomes)
+    return (
+        needs_threads
+        or bool(errors & absent)
+        or (setup_lacked and ("NameError" in errors or not defined))
+    )
 
 
 def notes(program: Program, skipped: dict[Statement, Outcome]) -> list[str]:

@@ -76,8 +76,8 @@ def _result(checker: Checker, name: str, namespace: dict[str, Any]) -> QuestionR
     if not foreign:
         return result
     message = (
-        f"It needs `{foreign[0]}`, which the grader does not have. Write it with the standard "
-        f"library and these packages: {', '.join(public_key().packages)}."
+        f"It needs `{foreign[0]}`, which the grader does not offer. Write it with plain "
+        f"Python and these packages: {', '.join(public_key().packages)}."
     )
     return replace(QuestionResult(name, 0, result.max_score, "failed"), message=message)
 

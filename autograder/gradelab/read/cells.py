@@ -6,7 +6,7 @@ from importlib.util import decode_source
 from typing import Any
 
 MAX_CELLS = 5_000
-MAX_CODE_CHARACTERS = 2_000_000
+MAX_CODE_CHARACTERS = 1_000_000
 # Each costs the JSON reader tens of bytes, so these bound its memory.
 MAX_BRACKETS = 4_000_000
 MAX_COMMAS = 16_000_000

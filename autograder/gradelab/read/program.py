@@ -7,11 +7,14 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from gradelab.labcheck.watchdog import TimeIsUp, run_limited
+
 from .cells import SEND_NOTEBOOK, Notebook, Ungradable, read_cells
 from .slicing import needed
 from .statements import Statement, Unreadable, parse_cell
 
 MAX_CANDIDATES = 50
+READING_CPU_SECONDS = 10
 
 
 @dataclass
@@ -49,6 +52,15 @@ class Reader:
     handout_cells: Collection[str]
 
     def choose(self, files: Sequence[tuple[str, bytes]]) -> Program:
+        try:
+            return run_limited(lambda: self._choose(files), READING_CPU_SECONDS)
+        except TimeIsUp:
+            raise Ungradable(
+                "The code is too long or too tangled to read. Remove pasted data and cells with "
+                "errors, and hand it in again."
+            ) from None
+
+    def _choose(self, files: Sequence[tuple[str, bytes]]) -> Program:
         """The one file with work in it. Notebooks go before scripts, which are often exports."""
         if len(files) > MAX_CANDIDATES:
             raise Ungradable(f"There are over {MAX_CANDIDATES} files. Hand in the one notebook.")

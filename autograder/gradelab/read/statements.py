@@ -13,11 +13,8 @@ from functools import lru_cache
 from types import CodeType
 
 from gradelab.labcheck.reach import nested_code
-from gradelab.labcheck.watchdog import TimeIsUp, run_limited
 
-from .cells import Ungradable
-
-REPAIR_CPU_SECONDS = 10
+_SHORT_CELL = 5_000
 _MAX_JOINED_CHUNKS = 200
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -57,6 +54,18 @@ class Statement:
         return False
 
     @property
+    def without_docstring(self) -> str:
+        if not (
+            isinstance(self.node, ast.FunctionDef) and ast.get_docstring(self.node, clean=False)
+        ):
+            return self.source
+        docstring, lines = self.node.body[0], self.source.split("\n")
+        start, end = (
+            line - self.first_line_in_code for line in (docstring.lineno, docstring.end_lineno or 0)
+        )
+        return "\n".join(lines[:start] + lines[end + 1 :]) if start else self.source
+
+    @property
     def is_stub(self) -> bool:
         if not isinstance(self.node, ast.FunctionDef):
             return False
@@ -79,8 +88,12 @@ class Unreadable:
 Part = Statement | Unreadable
 
 
-@lru_cache(maxsize=512)  # most cells of a class are the handout's
 def parse_cell(source: str) -> tuple[Part, ...]:
+    # Most cells of a class are the handout's, and worth remembering.
+    return (_parse_short_cell if len(source) < _SHORT_CELL else _parse_cell)(source)
+
+
+def _parse_cell(source: str) -> tuple[Part, ...]:
     if magic := _CELL_MAGIC.match(source):
         if magic[1] not in _MAGICS_THAT_RUN_THEIR_CELL:
             return (Unreadable(1, f"`%%{magic[1][:40]}` cells are not run", source),)
@@ -90,13 +103,10 @@ def parse_cell(source: str) -> tuple[Part, ...]:
         try:
             return tuple(_parse(source, 0))
         except _UNREADABLE:
-            try:
-                return run_limited(lambda: tuple(_repair(source)), REPAIR_CPU_SECONDS)
-            except TimeIsUp:
-                raise Ungradable(
-                    "A cell has too many syntax errors to read. Fix or remove it, "
-                    "and hand the notebook in again."
-                ) from None
+            return tuple(_repair(source))
+
+
+_parse_short_cell = lru_cache(maxsize=256)(_parse_cell)
 
 
 def _repair(source: str) -> Iterator[Part]:

@@ -9,7 +9,6 @@ import marshal
 import os
 import random
 import sys
-import time
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -22,30 +21,6 @@ from gradelab.labcheck.local import correct_version
 from gradelab.labcheck.reach import reach
 
 from . import wire
-
-
-class _Inert:
-    """Stands in for IPython's shell and display tools: magics and `!` commands do nothing."""
-
-    def __call__(self, *args: object, **kwargs: object) -> "_Inert":
-        return self
-
-    def __getattr__(self, name: str) -> "_Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-
-def imitate_ipython() -> None:
-    inert = _Inert()
-    vars(builtins).update(get_ipython=inert, display=inert, exit=sys.exit, quit=sys.exit)
-    display = ModuleType("IPython.display")
-    vars(display)["__getattr__"] = inert.__getattr__
-    package = ModuleType("IPython")
-    # Matplotlib and pandas ask this for a running shell, and must be told that there is none.
-    vars(package).update(display=display, get_ipython=lambda: None, version_info=(9, 0, 0))
-    sys.modules.update({"IPython": package, "IPython.display": display})
-    vars(time)["sleep"] = inert
 
 
 def serve(channel: int) -> None:

@@ -134,6 +134,8 @@ class Sandbox:
             **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
             **dict.fromkeys(["HOME", "TMPDIR", "MPLCONFIGDIR"], str(self._scratch)),
             **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+            "VECLIB_MAXIMUM_THREADS": "1",  # these two keep a fork safe on macOS
+            "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
             "MPLBACKEND": "agg",
             "MPL_IGNORE_SYSTEM_FONTS": "1",
             "PYTHONHASHSEED": "0",

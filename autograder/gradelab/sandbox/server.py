@@ -18,7 +18,7 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import Any, NoReturn
 
-from . import confine, guest, wire
+from . import confine, guest, stand_ins, wire
 
 MAX_FILE_BYTES = 8 * 2**20
 MAX_OPEN_FILES = 64
@@ -78,7 +78,7 @@ def _prepare(settings: dict[str, Any]) -> Callable[[], None]:
         walls = confine.prepare(room, settings["python"], settings["system"], warm_everything)
     sys.path.clear()
     sys.meta_path.append(ListedModules(settings["python"]))
-    guest.imitate_ipython()
+    stand_ins.install()
     gc.freeze()
 
     def confine_guest() -> None:

@@ -23,6 +23,7 @@ TICK_SECONDS = 0.02
 BLOCKED_SECONDS = 5  # asleep all that time, which load cannot cause
 WALL_CLOCK_SECONDS = 600  # for one step; past this the machine is at fault
 MAX_MESSAGE_BYTES = 16 * 2**20
+MAX_RESIDENT_BYTES = 2**30  # for macOS, whose kernel enforces no memory limit
 MAX_SCRATCH_BYTES = 64 * 2**20
 MAX_SCRATCH_FILES = 1000
 
@@ -75,6 +76,8 @@ class Guest:
                 raise Stopped("time")
             if idle_ticks * TICK_SECONDS > min(BLOCKED_SECONDS, 2 * cpu_limit):
                 raise Stopped("blocked")
+            if process.memory_info().rss > MAX_RESIDENT_BYTES:
+                raise Stopped("memory")
             if self._scratch_is_overfull():
                 raise Stopped("disk")
             if now - started > WALL_CLOCK_SECONDS:

@@ -4,7 +4,7 @@ from typing import Any
 
 from gradelab.authoring import QuestionChecks, edit
 
-MAX_COST_CALLS = 500  # the cases take under 20 steps, so only an endless loop gets here
+MAX_COST_CALLS = 250  # the cases take under 20 steps, so only an endless loop gets here
 
 
 def other_readings(result: Any) -> list[Any]:

@@ -1,5 +1,7 @@
 """The `gradelab` command. Each command imports what it needs, so that `--help` is instant."""
 
+import gc
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -184,6 +186,9 @@ def fetch(
 
 
 def main() -> None:
+    # The libraries make millions of lasting objects, and every array here is tiny.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except (UserError, GraderFault, OSError) as error:

@@ -707,13 +707,14 @@ q = lab.question(best_alpha, points=8)
 q.case(
     "some flats",
     example=(own_J, dJMx, [1, -1], TINY_X, TINY_Y, [0.05, 1, 0.15, 0.001, 0.125, 0.22], 2),
-    draw=telling(lambda rng: race(rng, *some_flats(rng), extreme=4), a_step_off),
+    draw=telling(lambda rng: race(rng, *some_flats(rng, 7), extreme=4), a_step_off),
 )
 q.case(
     "some cities",
     example=(own_J, dJMx, *TINY, [0.1, 0.21, 0.001, 0.18, 0.24, 0.15], 3),
     draw=telling(
-        lambda rng: race(rng, rng.vector(2), *rng.rows(X_city, y_city), extreme=0.01), a_step_off
+        lambda rng: race(rng, rng.vector(2), *rng.rows(X_city, y_city, count=5), extreme=0.01),
+        a_step_off,
     ),
 )
 q.edge(

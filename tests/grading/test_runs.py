@@ -6,10 +6,12 @@ import signal
 import subprocess
 import sys
 import unicodedata
+from pathlib import Path
 
 import psutil
 import pytest
 
+from gradelab.grade.results import Result
 from grading.classes import hanging, mixed_class, outputs
 from grading.processes import busy_lineage, is_alive, running, wait_until
 from support import GRADELAB, LAB_01, LABS, Graded, grade, run, write_class
@@ -225,3 +227,11 @@ def test_names_and_messages_stay_text(course, sampler, tmp_path):
         text = page.read_text()
         assert not any(danger in text for danger in ("<img", "<script>alert", "\x1b"))
     assert "&lt;script&gt;alert(1)" in graded.feedback("shouter")
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("stored/*.json")), ids=lambda path: path.stem
+)
+def test_results_stored_by_any_release_open_whole(path):
+    stored = json.loads(path.read_bytes())
+    assert json.loads(Result.from_dict(stored).to_json()).items() >= stored.items()

@@ -106,7 +106,7 @@ class Checker:
 
 def _tidied(function: Any, question: Question) -> Any:
     """The function on copies of its arguments, with results as arrays like the reference's."""
-    like = question.cases[0].accepted[0].get("value")
+    like = question.cases[0].accepted[0]["value"]
 
     def array(value: Any, like: Any) -> Any:
         result = np.array(to_plain(value), dtype=float)

@@ -21,8 +21,8 @@ all that is graded. The `check` cell after it tells you at once whether it is ri
 what to look at. A cell that begins with `%%needs` waits until the functions it names pass.
 
 Your grade comes from the same checks on other numbers, so an honest answer that passes here
-passes there. Keep each function's name. You may add cells and helper functions. Your functions may import
-Python's own modules and these packages: {packages}."""
+passes there. Keep each function's name. You may add cells and helper functions. Your functions may
+import Python's own modules and these packages: {packages}."""
 
 
 def solved_notebook(source: LabSource) -> NotebookNode:

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 NOBODY = 65534
@@ -27,6 +28,8 @@ class Unconfinable(Exception):
 def prepare(
     room: Path, python: list[str], system: list[str], warm_everything: Callable[[], None]
 ) -> Callable[[], None]:
+    # nono's audit-log reader brings in Pydantic, which would make every fork larger and slower.
+    sys.modules.setdefault("nono_py.audit", ModuleType("nono_py.audit"))
     import nono_py
 
     if sys.platform == "darwin" and nono_py.is_supported():

@@ -3,11 +3,13 @@
 import json
 import re
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
 from classes import Cohort
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from timing import CORES, Command, seconds, seconds_in_parallel
 
@@ -73,7 +75,8 @@ def nbgrader(lab: LabFolder, cohort: Cohort, sample: int, folder: Path) -> PeerT
 def otter_assign(lab: LabFolder, folder: Path) -> float:
     """On the same lesson in Otter's own format, with a public and a hidden test per question."""
     shutil.copytree(lab.dist, folder, ignore=shutil.ignore_patterns("tests", "*.zip", "*.jsonl"))
-    raw, code = nbformat.v4.new_raw_cell, nbformat.v4.new_code_cell
+    raw: Callable[[str], NotebookNode] = nbformat.v4.new_raw_cell
+    code: Callable[[str], NotebookNode] = nbformat.v4.new_code_cell
     solved = nbformat.read(folder / "solution.ipynb", as_version=4)
     files = [path.name for path in folder.iterdir() if path.suffix != ".ipynb"]
     settings = f"# ASSIGNMENT CONFIG\ngenerate: true\ntests: {{ok_format: false}}\nfiles: {files}"

@@ -166,6 +166,9 @@ def restructured(sampler):
                 }
             ]
         ),
+        "imports-deleted": with_cells(
+            [c for c in perfect["cells"] if "import" not in c["source"][:20]]
+        ),
         "reversed": with_cells(perfect["cells"][::-1]),
         "no-metadata": {
             "cells": [

@@ -76,6 +76,8 @@ def graded(course, sampler, sampler_of, tmp_path_factory):
         "copy-beside-handout/Copy1.ipynb": perfect,
         "copy-beside-handout/Copy2.ipynb": perfect,
         "copy-beside-handout/export.py": right["h"],
+        "damaged-beside-work/old.ipynb": perfect,
+        "damaged-beside-work/new.ipynb": text[:-100],
         "honest": perfect,
     }
     return grade(course, tmp_path_factory.mktemp("ungradable"), files)
@@ -106,6 +108,13 @@ def test_a_misplaced_answer_is_pointed_out(graded, student, question, to_student
 def test_an_untouched_handout_is_a_zero_that_the_instructor_is_told_of(graded):
     assert graded.rows["blank"]["total"] == "0"
     assert "No question was attempted" in graded.rows["blank"]["attention"]
+
+
+def test_a_damaged_file_beside_the_graded_one_is_pointed_out(graded):
+    assert (
+        "Graded old.ipynb, but new.ipynb is truncated"
+        in graded.rows["damaged-beside-work"]["attention"]
+    )
 
 
 def test_the_rest_of_the_class_goes_on(graded):

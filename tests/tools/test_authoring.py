@@ -135,6 +135,7 @@ def test_a_slip_gets_file_line_and_cure(lab, file, old, new, lines_up, cure):
             "print(np.mean(deviations(heights) ** 2))",
             "under other names",
         ),
+        ("lesson.py", "### BEGIN", f"{RETURN}\n    ### BEGIN", "the untouched stub of deviations"),
         ("lesson.py", "plt.show()", "plt.shwo()", "the solved lesson stops here (AttributeError"),
         ("lesson.py", "plt.show()", "import drawign", "No module named 'drawign'"),
         ("lesson.py", "plt.show()", "import drawing", "drawing.py gives away variance"),

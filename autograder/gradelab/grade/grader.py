@@ -9,6 +9,7 @@ from gradelab.labcheck.key import Question
 from gradelab.labcheck.result import QuestionResult
 from gradelab.labcheck.verdict import Attempt, assess
 from gradelab.read.cells import Ungradable
+from gradelab.read.choice import choose
 from gradelab.read.program import Program, Reader
 from gradelab.sandbox.host import Sandbox, Walls
 
@@ -34,7 +35,7 @@ class Grader:
         for _ in range(2):
             try:
                 self._sandbox.start()  # warms up while the notebook is read
-                return self._grade(student, self._reader.choose(files), hurried)
+                return self._grade(student, choose(self._reader, files), hurried)
             except Ungradable as problem:
                 return without_score(self._exam, student, "ungradable", str(problem))
             except (Slow, UserError):
@@ -78,6 +79,7 @@ class Grader:
             result.public_questions = [remarks.with_context(each, program)[0] for each in public]
         if not program.work and not result.attention:
             result.attention.append("No question was attempted. Was the notebook saved?")
+        result.attention += [f"Graded {program.file}, but {why}" for why in program.passed_over]
         result.notes = remarks.notes(program, sitting.skipped)
         result.score = result.raw_score = exam.scale.score(result.points)
         return result

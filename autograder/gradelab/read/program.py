@@ -1,20 +1,16 @@
-"""A student's work as a program to run, chosen from the files that they handed in."""
+"""A notebook as a program: the statements that its answers need, and what was left out."""
 
 import ast
 import builtins
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from gradelab.labcheck.watchdog import TimeIsUp, run_limited
-
-from .cells import SEND_NOTEBOOK, Notebook, Ungradable, read_cells
+from .cells import Notebook
 from .slicing import needed
 from .statements import Statement, Unreadable, parse_cell
-
-MAX_CANDIDATES = 50
-READING_CPU_SECONDS = 10
 
 
 @dataclass
@@ -28,6 +24,7 @@ class Program:
     definitions: dict[str, Statement]  # the one that counts, by question
     functions: set[str]  # names that must stay callable
     unreadable_answers: tuple[str, ...]
+    passed_over: list[str] = field(default_factory=list)  # why other files could not be read
 
     def place(self, statement: Statement) -> str:
         return f"{self.places[statement]}, line {statement.line}"
@@ -51,63 +48,14 @@ class Reader:
     questions: Sequence[str]
     handout_cells: Collection[str]
 
-    def choose(self, files: Sequence[tuple[str, bytes]]) -> Program:
-        try:
-            return run_limited(lambda: self._choose(files), READING_CPU_SECONDS)
-        except TimeIsUp:
-            raise Ungradable(
-                "The code is too long or too tangled to read. Remove pasted data and cells with "
-                "errors, and hand it in again."
-            ) from None
+    @cached_property
+    def _given_imports(self) -> list[Statement]:
+        """Deleting the cell with `import numpy as np` is one accident, and must not cost all."""
+        parts = (part for source in sorted(self.handout_cells) for part in parse_cell(source))
+        statements = (part for part in parts if isinstance(part, Statement))
+        return [each for each in statements if isinstance(each.node, ast.Import)]
 
-    def _choose(self, files: Sequence[tuple[str, bytes]]) -> Program:
-        """The one file with work in it. Notebooks go before scripts, which are often exports."""
-        if len(files) > MAX_CANDIDATES:
-            raise Ungradable(f"There are over {MAX_CANDIDATES} files. Hand in the one notebook.")
-        blank: list[Program] = []
-        damaged: list[Ungradable] = []
-        unrelated: list[Ungradable] = []
-        for scripts in (False, True):
-            worked: dict[tuple[str, ...], Program] = {}
-            for name, data in files:
-                if name.lower().endswith(".py") != scripts:
-                    continue
-                try:
-                    program = self._program(name, read_cells(name, data))
-                except Ungradable as problem:
-                    damaged.append(problem)
-                    continue
-                if mismatch := self._mismatch(program):
-                    unrelated.append(mismatch)
-                elif program.work:
-                    worked.setdefault(program.work, program)
-                else:
-                    blank.append(program)
-            if len(worked) > 1:
-                names = ", ".join(program.file for program in worked.values())
-                raise Ungradable(
-                    f"Several files hold different answers: {names}. Keep only the one to "
-                    "be graded."
-                )
-            if worked:
-                return next(iter(worked.values()))
-        # The work may be in the damaged file, so an untouched copy beside it is no zero.
-        if blank and not damaged:
-            return blank[0]
-        raise [*damaged, *unrelated, Ungradable(f"No notebook was handed in. {SEND_NOTEBOOK}")][0]
-
-    def _mismatch(self, program: Program) -> Ungradable | None:
-        other = program.notebook.lab not in ("", self.lab)
-        found = len(program.definitions) + len(program.unreadable_answers)
-        if other and found * 2 < len(self.questions):
-            cause = f"is the notebook of another lab, {program.notebook.lab}"
-        elif not found and not any(in_prose(program.notebook, name) for name in self.questions):
-            cause = "defines none of this lab's functions; it may belong to another lab"
-        else:
-            return None
-        return Ungradable(f"{program.file} {cause}. Hand in the notebook of {self.lab}.")
-
-    def _program(self, file: str, notebook: Notebook) -> Program:
+    def program(self, file: str, notebook: Notebook) -> Program:
         questions = set(self.questions)
         places: dict[Statement, str] = {}
         unreadable: list[tuple[str, Unreadable]] = []
@@ -122,6 +70,10 @@ class Reader:
                     places[part] = where
                     if unchanged:
                         ours.add(part)
+        bound = {name for each in places for name in each.binds}
+        restored = [each for each in self._given_imports if not each.binds & bound]
+        places = dict.fromkeys(restored, "the handout's imports") | places
+        ours.update(restored)
         broken = {
             name: part for _, part in unreadable for name in part.defines if name in questions
         }

@@ -9,6 +9,7 @@ from typing import Any
 from gradelab.authoring.code import place_of
 from gradelab.authoring.source import LabSource
 from gradelab.build.handout import handout_files
+from gradelab.build.notebooks import solved_notebook, student_notebook
 from gradelab.build.otter_files import valid_config
 from gradelab.labcheck.arguments import restore
 from gradelab.labcheck.key import Key, Question
@@ -42,10 +43,16 @@ def prove(source: LabSource, seeds: int = 1) -> Proof:
     files = handout_files(source)
     valid_config(source.lab.course)
     proof.problems += [*leaks(files, source, keys[0]), *lesson_problems(source)]
+    stubs = {
+        cell.metadata.gradelab.question: cell.source
+        for cell in student_notebook(solved_notebook(source)).cells
+        if cell.metadata.get("gradelab", {}).get("role") == "answer"
+    }
     for public in source.public_key.questions:
         prover = _QuestionProver(source, public, proof)
         proof.problems += prover.declarations()
         proof.problems += prover.answers(public, "the public cases")
+        proof.problems += prover.stub(keys[0].question(public.name), stubs[public.name])
         proof.problems += prover.picture_functions(files)
         problems: dict[str, str] = {}
         for number, key in enumerate(keys):
@@ -148,6 +155,14 @@ class _QuestionProver:
                         "that tells it from the other mistakes, or merge those that behave alike."
                     )
 
+    def stub(self, question: Question, code: str) -> Iterator[str]:
+        if self._judge(question, self._source.with_answer(code)).status != "not_attempted":
+            yield (
+                f"{self._source.lesson.place(self._reference.line)}: the untouched stub of "
+                f"{self._name} "
+                "does not reach its `raise`. Put the whole answer between the solution markers."
+            )
+
     def picture_functions(self, files: dict[str, str | bytes]) -> Iterator[str]:
         for file, function, code in module_functions(files):
             namespace = dict(self._source.namespace)
@@ -168,13 +183,9 @@ class _QuestionProver:
             for case in cases
         }
 
-        def stub(*args: Any) -> Any:
-            raise NotImplementedError
-
         def always(value: Any) -> Callable[..., Any]:
             return lambda *args: value
 
-        yield "the untouched stub", stub
         yield "a table of the public answers", lambda *args: table.get(_inputs(args), 0)
         for constant in (0, 1, *table.values()):
             yield "a constant answer", always(constant)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -36,7 +37,8 @@ def run(*arguments, expect=0, command=GRADELAB, **options):
         **options,
     )
     assert done.returncode == expect, done.stdout
-    assert "Traceback" not in done.stdout, done.stdout
+    # Only ours: a peer's kernel sometimes prints one as it shuts down.
+    assert not re.search(r'File ".*/(autograder|site-packages)/gradelab/', done.stdout), done.stdout
     return done.stdout
 
 

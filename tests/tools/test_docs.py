@@ -37,6 +37,8 @@ def test_the_commands_work(page, sampler, tmp_path):
         tmp_path / "submissions", dict.fromkeys(students, sampler.notebook(sampler.references))
     )
     work = {student: (folder / f"{student}.ipynb").read_bytes() for student in students}
+    handed_in = {f"course/submitted/student-017/{LAB_01}/{LAB_01}.ipynb": work["student-017"]}
+    layouts.as_folder(tmp_path, handed_in)
     layouts.as_zip(tmp_path / "submissions.zip", layouts.canvas(work))
     (tmp_path / "export.csv").write_bytes(exports.canvas_export(dict.fromkeys(students, "")))
     (tmp_path / "extensions.csv").write_text("student,days\nstudent-018,2\n")

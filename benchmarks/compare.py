@@ -26,8 +26,8 @@ CLASS, LARGE_CLASS, ENDLESS = 200, 2000, 10
 REPEATS = 3
 
 
-def typical(measure: Callable[[], float]) -> float:
-    return median(measure() for _ in range(REPEATS))
+def typical(measure: Callable[[], float], repeats: int = REPEATS) -> float:
+    return median(measure() for _ in range(repeats))
 
 
 def measure(lab: LabFolder, work: Path, sample: int, seed: int) -> Iterator[tuple[str, str]]:
@@ -111,8 +111,8 @@ def main(
                 for row, figure in measure(lab, Path(work), sample, seed):
                     table.setdefault(row, []).append(figure)
                     print(f"{lab.name}  {row}: {figure}", file=sys.stderr)
-        ours = typical(lambda: seconds(["gradelab", "--help"], root))
-        library = typical(lambda: seconds([sys.executable, "-c", "import typer"], root))
+        ours = typical(lambda: seconds(["gradelab", "--help"], root), 30)
+        library = typical(lambda: seconds([sys.executable, "-c", "import typer"], root), 30)
     print("| |", " | ".join(lab.name.partition("-")[0] for lab in chosen), "|")
     print("|:--|" + "--:|" * len(chosen))
     for row, figures in table.items():

@@ -4,7 +4,7 @@ import platform
 import time
 import weakref
 from collections import deque
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from dataclasses import dataclass
 from importlib import metadata
 from typing import Any
@@ -54,13 +54,22 @@ class ClusterWorkers:
     def submit(self, student: str, files: Files, hurried: bool) -> Future[Result | None]:
         from distributed import KilledWorker
 
-        task = self._client.submit(_grade, self._desk, _Job(student, files, hurried), pure=False)
         future: Future[Result | None] = Future()
+        try:
+            # Scattered, since Dask keeps its last thousand task messages, contents and all.
+            job = self._client.scatter(
+                _Job(student, files, hurried), hash=False, timeout=CONNECT_SECONDS
+            )
+            task = self._client.submit(_grade, self._desk, job, pure=False)
+        except (OSError, CancelledError):  # the worker that it was sent to has just died
+            self.check()
+            future.set_exception(BrokenExecutor())
+            return future
 
         def pass_on(done: Any) -> None:
             try:
                 future.set_result(done.result())
-            except KilledWorker:
+            except (KilledWorker, CancelledError):  # cancelled: its files went with a worker
                 future.set_exception(BrokenExecutor())
             except UserError as error:
                 future.set_exception(error)
@@ -71,6 +80,8 @@ class ClusterWorkers:
         return future
 
     def check(self) -> None:
+        if self._client.status != "running":
+            raise GraderFault("The scheduler has gone. Start it again, and run the command again.")
         if threads := sum(self._client.nthreads().values()):
             self._last_seen, self.count = time.monotonic(), threads
         elif time.monotonic() - self._last_seen > SECONDS_WITHOUT_WORKERS:

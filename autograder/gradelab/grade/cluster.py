@@ -1,5 +1,6 @@
 """Grading on a Dask cluster. The exam and the files travel with the tasks: no shared disk."""
 
+import logging
 import platform
 import time
 import weakref
@@ -30,6 +31,7 @@ class ClusterWorkers:
             raise UserError(
                 '--scheduler needs Dask. In gradelab\'s folder, run `pip install ".[cluster]"`.'
             ) from None
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for faults that are reported here
         try:
             resolve_address(address)  # Client hangs on its way out after a malformed one
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -53,6 +53,8 @@ def test_canvas_goes_on_to_the_gradebook(grade_zip, work, tmp_path):
     filled = exports.canvas_export({**grades, "student-001": "20", "student-002": "10"})
     assert (graded.out / "gradebook.csv").read_bytes() == filled
     assert exports.CANVAS_COLUMN in graded.printed
+    grade_zip(layouts.canvas(work), "--gradebook", "none")
+    assert not (graded.out / "gradebook.csv").exists()
 
 
 def test_moodle_goes_on_to_the_gradebook_with_lateness_and_lasting_overrides(

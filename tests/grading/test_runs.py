@@ -138,6 +138,13 @@ def test_a_regrade_runs_only_what_changed_and_says_whose_score_moved(own_course,
     assert "did not need running" not in grade(own_course, tmp_path, {}).printed
 
 
+def test_a_result_from_outside_the_sandbox_is_not_reused_inside_it(course, sampler, tmp_path):
+    peek = f"open({str(course / 'solutions/seed.txt')!r})\n    return theta[0] + theta[1] * x"
+    notebooks = {"student-001": sampler.notebook({"h": sampler.with_body("h", peek)})}
+    assert grade(course, tmp_path, notebooks, "--no-sandbox").rows["student-001"]["total"] == "4"
+    assert grade(course, tmp_path, {}).rows["student-001"]["total"] == "0"
+
+
 HOSTILE = [
     "import os\n    os._exit(0)",
     "import os\n    while True:\n        os.fork()",

@@ -30,6 +30,9 @@ def grade(
 ) -> None:
     started, exam = time.monotonic(), lab.exam()
 
+    if not where.confined:  # so that a later run in the sandbox trusts none of these results
+        exam.fingerprint["sandbox"] = "off"
+
     def start_workers(jobs: int, secrets: Sequence[Path]) -> Workers:
         if where.scheduler:
             from gradelab.grade.cluster import ClusterWorkers

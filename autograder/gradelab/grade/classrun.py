@@ -133,6 +133,8 @@ class ClassRun:
             folder.write("gradebook.csv", filled[0])
             self.gradebook_column = self._book.column
             self.messages += filled[1]
+        else:  # one from an earlier run would look ready to upload
+            (self.out / "gradebook.csv").unlink(missing_ok=True)
         folder.write("report.html", report_page(summary, self.messages))
 
 

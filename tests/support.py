@@ -39,6 +39,7 @@ def run(*arguments, expect=0, command=GRADELAB, **options):
     assert done.returncode == expect, done.stdout
     # Only ours: a peer's kernel sometimes prints one as it shuts down.
     assert not re.search(r'File ".*/(autograder|site-packages)/gradelab/', done.stdout), done.stdout
+    assert command != GRADELAB or "Traceback" not in done.stdout, done.stdout
     return done.stdout
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -79,7 +79,7 @@ def _result(checker: Checker, name: str, namespace: dict[str, Any]) -> QuestionR
         f"It needs `{foreign[0]}`, which the grader does not offer. Write it with plain "
         f"Python and these packages: {', '.join(public_key().packages)}."
     )
-    return replace(QuestionResult(name, 0, result.max_score, "failed"), message=message)
+    return QuestionResult(name, 0, result.max_score, "failed", message=message)
 
 
 def _needs(line: str, cell: str) -> None:

@@ -31,7 +31,7 @@ class Exam:
         return {name: content.encode("latin-1") for name, content in self.data.items()}
 
     def to_json(self) -> str:
-        """Two lines, so that the fingerprint can be read without the far larger key."""
+        """Two lines: the settings, then the key in the form that labcheck reads."""
         settings = {
             name: getattr(self, name) for name in self.__dataclass_fields__ if name != "key"
         }

@@ -32,7 +32,7 @@ class OutputFolder:
     @contextmanager
     def claimed(self, lab: str) -> Iterator[None]:
         taken = [name for name in (*SUMMARIES, *_PER_STUDENT) if (self.path / name).exists()]
-        if taken and not self._own.is_dir() and not self._holds_results():
+        if taken and not self._own.is_dir() and not self._any_result():
             raise UserError(
                 f"{self.path} holds a {taken[0]} that gradelab did not write. Choose another "
                 "folder with -o."
@@ -82,10 +82,9 @@ class OutputFolder:
         for kind, suffix in _PER_STUDENT.items():
             current = {self.file_of(student, kind) for student in self._names}
             for path in (self.path / kind).glob(f"*{suffix}"):
-                if (
-                    unicodedata.normalize("NFC", f"{kind}/{path.name}") not in current
-                    and f"{kind}/{path.name}" not in current
-                ):
+                name = f"{kind}/{path.name}"
+                # Some disks hand back accented names decomposed.
+                if current.isdisjoint([name, unicodedata.normalize("NFC", name)]):
                     (self.path / "earlier" / kind).mkdir(parents=True, exist_ok=True)
                     path.replace(self.path / "earlier" / kind / path.name)
                     moved.add(path.stem)
@@ -95,14 +94,11 @@ class OutputFolder:
                     shutil.copyfile(self.path / name, self.path / "earlier" / name)
         return len(moved)
 
-    def _results(self) -> Iterator[Result]:
-        return filter(None, map(_read_result, self.path.glob("results/*.json")))
-
-    def _holds_results(self) -> bool:
-        return next(self._results(), None) is not None
+    def _any_result(self) -> Result | None:
+        return next(filter(None, map(_read_result, self.path.glob("results/*.json"))), None)
 
     def _check_lab(self, lab: str) -> None:
-        earlier = next(self._results(), None)
+        earlier = self._any_result()
         if earlier and earlier.lab != lab:
             raise UserError(
                 f"{self.path} holds the grades of {earlier.lab}. Choose another folder with -o."

@@ -29,7 +29,7 @@ def leaks(files: Mapping[str, str | bytes], source: LabSource, private: Key) -> 
                     "more random"
                 )
     pieces = [
-        (each.name, piece)
+        (each.name, ast.unparse(piece), _shape(piece))
         for each in source.lesson.references.values()
         for piece in _telling_pieces(each)
     ]
@@ -41,11 +41,11 @@ def leaks(files: Mapping[str, str | bytes], source: LabSource, private: Key) -> 
         passages = list(_passages(name, text))
         squeezed = _squeeze("\n".join(passages))
         shapes = {shape for passage in passages for shape in _shapes(passage)}
-        for question_name, piece in pieces:
-            is_spelt_out = _squeeze(ast.unparse(piece)) in squeezed
-            if is_spelt_out or (_size(piece) >= TELLING_OPERATIONS and _shape(piece) in shapes):
+        for question_name, code, shape in pieces:
+            is_spelt_out = _squeeze(code) in squeezed
+            if is_spelt_out or shape in shapes:
                 found.append(
-                    f"{name} gives away {question_name}: it has `{ast.unparse(piece)}`"
+                    f"{name} gives away {question_name}: it has `{code}`"
                     f"{'' if is_spelt_out else ' under other names'}. Write it as mathematics, or "
                     "call the student's function."
                 )

@@ -10,8 +10,9 @@ from .storage import storable
 
 # "partial": the main cases pass and an edge case does not.
 # "blocked": another function that this one builds on must be fixed first.
+# "unmarked": a written answer or a plot. Its score is 0 until a person gives one.
 QuestionStatus = Literal[
-    "passed", "partial", "failed", "error", "timeout", "blocked", "not_attempted"
+    "passed", "partial", "failed", "error", "timeout", "blocked", "not_attempted", "unmarked"
 ]
 
 
@@ -41,12 +42,15 @@ class QuestionResult:
     slope_check: str = ""  # the same example by finite differences, for a gradient
     behaviour: str = ""  # equal for wrong answers that gave equal outputs
     helped: bool = False  # judged on correct versions of the functions that it builds on
-    code: str = ""  # the student's definition
+    code: str = ""  # the student's definition, or their written answer
     helpers: str = ""  # the student's other functions that it calls, if it is wrong
     place: str | None = None  # the student's line that the diagnosis points at
     marks: list[Mark] = field(default_factory=list)  # every such place, with what to look at
     waits_for: str = ""  # the one function to change, if this one is blocked
     graded: str = ""  # where the definition stands, if the name is defined more than once
+    cells: list[int] = field(default_factory=list)  # where a written answer or a plot stands
+    provisional: bool = False  # it passed public checks that cannot tell whether it is right
+    failed_tests: list[str] = field(default_factory=list)  # of an imported question, by label
 
     @property
     def works(self) -> bool:

@@ -17,8 +17,9 @@ STATUS_WORDS = {
     "timeout": "did not finish",
     "blocked": "waiting",
     "not_attempted": "not attempted",
+    "unmarked": "to be marked by a person",
 }
-MARKS = {"passed": "✓", "partial": "◐", "blocked": "…", "not_attempted": "○"}
+MARKS = {"passed": "✓", "partial": "◐", "blocked": "…", "not_attempted": "○", "unmarked": "✎"}
 _COLOURS = {"passed": "#009e73", "partial": "#e69f00", "blocked": "#888", "not_attempted": "#888"}
 _CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
 _UNDERLINE = (

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gradelab.authoring import edit
-from gradelab.authoring.checks import Edit
+from gradelab.authoring.answers import Edit
 from gradelab.authoring.code import function_source
 
 Function = Callable[..., Any]

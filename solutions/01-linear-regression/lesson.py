@@ -19,6 +19,9 @@
 # calculus are explained on the way.
 
 # %%
+# %load_ext gradelab.authoring
+
+# %%
 import numpy as np
 import pandas as pd
 import pictures

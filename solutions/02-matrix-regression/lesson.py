@@ -18,6 +18,9 @@
 # **Time:** about 90 minutes. **You need:** lab 1. Matrix products are explained here.
 
 # %%
+# %load_ext gradelab.authoring
+
+# %%
 import numpy as np
 import pandas as pd
 import pictures

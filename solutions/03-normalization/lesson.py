@@ -18,6 +18,9 @@
 # **Time:** about 60 minutes. **You need:** labs 1 and 2.
 
 # %%
+# %load_ext gradelab.authoring
+
+# %%
 import numpy as np
 import pandas as pd
 import pictures

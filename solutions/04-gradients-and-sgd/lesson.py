@@ -18,6 +18,9 @@
 # **Time:** about 100 minutes. **You need:** lab 1. The calculus is explained here.
 
 # %%
+# %load_ext gradelab.authoring
+
+# %%
 import numpy as np
 import pandas as pd
 import pictures

@@ -17,6 +17,9 @@
 # **Time:** about 2 hours. **You need:** matrix products from lab 2, and the chain rule from lab 4.
 
 # %%
+# %load_ext gradelab.authoring
+
+# %%
 import numpy as np
 import pandas as pd
 import pictures

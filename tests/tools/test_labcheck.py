@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gradelab.labcheck.assessment import assess_here
-from gradelab.labcheck.values import Tolerance, same, to_value
+from gradelab.labcheck.comparison import Tolerance, same
+from gradelab.labcheck.values import to_value
 from support import LABS
 
 numbers = st.floats(0.01, 1e6) | st.floats(-1e6, -0.01)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import linecache
 import re
 import sys
 import warnings
 from dataclasses import dataclass
+from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
@@ -25,6 +27,11 @@ class Statement:
     last: int
     node: ast.stmt | SyntaxError
 
+    @classmethod
+    def of(cls, node: ast.stmt) -> Statement:
+        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+        return cls(first, node.end_lineno or first, node)
+
 
 def needs(source: str) -> list[str] | None:
     """The questions that a lesson's cell waits for. None for any other cell."""
@@ -39,7 +46,7 @@ def statements(source: str) -> list[Statement]:
     found: list[Statement] = []
     while len(found) < _MAX_SYNTAX_ERRORS:
         try:
-            found += map(_statement, _parse("\n".join(lines)))
+            found += map(Statement.of, _parse("\n".join(lines)))
             break
         except _UNREADABLE as cause:
             error = cause if isinstance(cause, SyntaxError) else SyntaxError("cannot be read")
@@ -47,6 +54,23 @@ def statements(source: str) -> list[Statement]:
             found.append(Statement(first, last, error))
             lines[first - 1 : last] = [""] * (last - first + 1)
     return sorted(found, key=lambda each: each.first)
+
+
+@lru_cache(maxsize=64)
+def definitions_by_line(source: str) -> dict[int, list[Any]]:
+    """Functions, lambdas and classes at any depth, by the line on which their code starts."""
+    found: dict[int, list[Any]] = {}
+    for each in statements(source):
+        for node in ast.walk(each.node) if isinstance(each.node, ast.AST) else ():
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+                found.setdefault(Statement.of(node).first, []).append(node)
+            elif isinstance(node, ast.Lambda):
+                found.setdefault(node.lineno, []).append(node)
+    return found
+
+
+def lines_of(filename: str) -> list[str]:
+    return [line.rstrip("\r\n") for line in linecache.getlines(filename)]
 
 
 def _parse(source: str) -> list[ast.stmt]:
@@ -71,11 +95,6 @@ def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
     return [node]
-
-
-def _statement(node: ast.stmt) -> Statement:
-    first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-    return Statement(first, node.end_lineno or first, node)
 
 
 def _statement_around(lines: list[str], number: int) -> tuple[int, int]:

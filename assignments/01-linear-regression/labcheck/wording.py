@@ -20,7 +20,8 @@ STATUS_WORDS = {
     "unmarked": "to be marked by a person",
 }
 MARKS = {"passed": "✓", "partial": "◐", "blocked": "…", "not_attempted": "○", "unmarked": "✎"}
-_COLOURS = {"passed": "#009e73", "partial": "#e69f00", "blocked": "#888", "not_attempted": "#888"}
+_COLOURS = {"passed": "#009e73", "partial": "#e69f00", "unmarked": "#0072b2"}
+_COLOURS |= dict.fromkeys(["blocked", "not_attempted"], "#888")
 _CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
 _UNDERLINE = (
     "text-decoration:underline 2px #d55e00;text-underline-offset:.25em;background:#d55e0022"
@@ -34,6 +35,8 @@ def printable(text: str) -> str:
 
 
 def headline(result: QuestionResult) -> str:
+    if result.provisional:
+        return f"◇ {result.name}: answered"
     return f"{MARKS.get(result.status, '✗')} {result.name}: {STATUS_WORDS[result.status]}"
 
 
@@ -62,6 +65,8 @@ def pointers(result: QuestionResult) -> list[tuple[str, Mark]]:
             )
         elif mark.kind == "nonfinite":
             found.append((f"NaN or infinity first arises in this line of {where}:", mark))
+        elif mark.kind == "forbidden":
+            found.append((f"It is in this line of {where}:", mark))
         elif mark.kind == "returns":
             found.append((f"This is where {where} returns:", mark))
         elif mark is edited[0]:
@@ -138,4 +143,4 @@ def as_html(result: QuestionResult, note: str = "") -> str:
     parts = ["".join(f"<div>{line}</div>" for line in said), places, rows]
     parts += map(with_code_spans, [result.slope_check, note])
     body = "".join(f'<div style="margin-top:.4em">{part}</div>' for part in parts if part)
-    return box(result.status, headline(result), body)
+    return box("unmarked" if result.provisional else result.status, headline(result), body)

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from .definitions import Definition
-from .expectations import Between, Raises
-from .findings import GENERAL_MISTAKES, Trial, finding, general_mistake, known_mistake
-from .key import Case, Question
+from .examples import example_of
+from .findings import GENERAL_MISTAKES, Trial, breach_in, finding, general_mistake, known_mistake
+from .key import ITS_VALUE, Question
 from .marks import Mark
 from .outcomes import Outcome, Raised, Returned, Stopped, matches
-from .result import Example, QuestionResult, QuestionStatus
-from .values import Value, leaves, show
+from .probes import Inspect
+from .result import QuestionResult, QuestionStatus
+from .values import leaves, show
+from .written import MAX_CHARACTERS
+
+_ONLY_SO_FAR = "Nothing is wrong with it so far. Whether it is right shows only when it is graded."
 
 
 def diagnose(
@@ -24,14 +28,24 @@ def diagnose(
         name, score, question.points, "not_attempted", code=definition.code, graded=definition.place
     )
     if not definition.exists:
-        message = f"There is no function `{name}`. Run its cell, and keep the name as it is."
+        message = f"There is no {question.kind} `{name}`. Run its cell, and keep the name as it is."
+        if question.kind == "variable":
+            message = f"`{name}` has no value yet. Give it one in its cell, and run that."
         return replace(result, message=message)
+    if question.kind == "tests":
+        result = replace(result, failed_tests=[e.case.label for e in trials if not e.right])
+    if score == question.points and (score or not result.failed_tests):
+        slopes = "".join(_slope_check(question, each) for each in trials[:1] if each.right)
+        if question.provisional and all(each.case.public for each in trials):
+            return replace(result, status="passed", message=_ONLY_SO_FAR, provisional=True)
+        return replace(result, status="passed", message="Passed.", slope_check=slopes)
     if is_stub(question, trials):
         message = "Replace the line `raise NotImplementedError()` with your code."
         return replace(result, message=message)
-    if score == question.points:
-        slopes = _slope_check(question, trials[0]) if trials[0].right else ""
-        return replace(result, status="passed", message="Passed.", slope_check=slopes)
+    if definition.is_blank and not score:
+        return replace(
+            result, message=f"Give {listed(question.defines)} a value, and run its cell."
+        )
     scope = failing_scope(trials)
     failures = [trial for trial in scope if not trial.right]
     blamed, ids = "", []
@@ -39,20 +53,40 @@ def diagnose(
         ids = ["uses-a-notebook-variable"]
         blamed = f" It reads {listed(definition.notebook_variables)} from outside the function."
     elif known := known_mistake(trials, scope):
-        ids, failures = [known[0]], [_as_stored(each, *known) for each in failures]
+        ids = [known[0]]
+        failures = [_as_stored(each, *known) for each in failures]
     elif general := general_mistake(question, failures):
         ids = [general]
     result, first = named(result, question, ids), failures[0]
     raised = first.outcome if first.quotable and isinstance(first.outcome, Raised) else Raised("")
+    marks = [Mark("raises", raised.inside, raised.line)] if raised.line else []
+    if place := breach_in(first)[1:]:
+        marks = [Mark("forbidden", place[0], place[1])]
+    said = finding(question, failures)
+    if not isinstance(first.case.probe, Inspect) and first.case.label != ITS_VALUE:
+        said = f"{'Test' if question.kind == 'tests' else 'Case'} “{first.case.label}”: {said}"
     return replace(
-        marked(result, [Mark("raises", raised.inside, raised.line)] if raised.line else []),
+        marked(result, marks),
         status="partial" if score else _status(first.outcome),
-        message=f"Case “{first.case.label}”: {finding(question, failures)}{blamed}",
+        message=f"{said}{blamed} {first.case.hint}".strip(),
         line=raised.line,
-        example=_example(question, first, definition) if first.case.public else None,
+        example=example_of(question, first, trials, definition.parameters),
         slope_check=_slope_check(question, first),
         behaviour="" if ids else _behaviour(trials),
         helpers=definition.helpers,
+    )
+
+
+def unmarked(question: Question, answer: Mapping[int, str]) -> QuestionResult:
+    """A person marks even a blank one, since the answer may stand somewhere else."""
+    return QuestionResult(
+        question.name,
+        0,
+        question.points,
+        "unmarked",
+        message="A person marks this answer." if answer else "No answer was found in its place.",
+        code="\n\n".join(answer.values())[:MAX_CHARACTERS],
+        cells=list(answer),
     )
 
 
@@ -60,7 +94,7 @@ def failing_scope(trials: list[Trial]) -> list[Trial]:
     """The main cases if the score is 0, and otherwise all draws of the first edge case to fail."""
     main = [trial for trial in trials if not trial.case.edge]
     wrong = [trial.case.label for trial in trials if trial.case.edge and not trial.right]
-    if all(each.right for each in [t for t in main if not t.case.public] or main):
+    if wrong and all(each.right for each in [t for t in main if not t.case.public] or main):
         return [trial for trial in trials if trial.case.label == wrong[0]]
     return main
 
@@ -82,9 +116,8 @@ def marked(result: QuestionResult, marks: list[Mark]) -> QuestionResult:
 
 def _as_stored(trial: Trial, mistake: str, way: int) -> Trial:
     """Numbers that may not be quoted equal the key's for their mistake, and those may be."""
-    for known in (
-        trial.case.mistakes[mistake][way] if trial.case.public and not trial.quotable else ()
-    ):
+    ways = trial.case.mistakes.get(mistake) if trial.case.public and not trial.quotable else None
+    for known in ways[way] if ways else ():
         if isinstance(known, Returned) and matches(trial.outcome, known, trial.case.tolerance):
             return replace(trial, outcome=known, quotable=True)
     return trial
@@ -92,41 +125,22 @@ def _as_stored(trial: Trial, mistake: str, way: int) -> Trial:
 
 def is_stub(question: Question, trials: Sequence[Trial]) -> bool:
     """Also true of a function that does not exist, which has no trials."""
+    if question.kind == "tests" and not trials:
+        return False
+    own = [*question.defines, *question.methods]
+    tried = (e for e in trials if not (e.case.edge or isinstance(e.case.probe, Inspect)))
     return all(
-        isinstance(each, Raised)
-        and (each.error, each.inside) == ("NotImplementedError", question.name)
-        for each in (trial.outcome for trial in trials if not trial.case.edge)
+        isinstance(each, Raised) and each.error == "NotImplementedError" and each.inside in own
+        for each in (trial.outcome for trial in tried)
     )
 
 
 def _status(outcome: Outcome) -> QuestionStatus:
     if isinstance(outcome, Stopped) and outcome.is_timeout:
         return "timeout"
+    if isinstance(outcome, Raised) and outcome.is_a_failed_test:
+        return "failed"
     return "failed" if isinstance(outcome, Returned) else "error"
-
-
-def _example(question: Question, trial: Trial, definition: Definition) -> Example:
-    outcome, got = trial.outcome, "no result"
-    if isinstance(outcome, Returned):
-        got = _show_value(question, outcome.value)
-    elif isinstance(outcome, Raised):
-        got = outcome.error
-    names = [name for name in definition.parameters if name.isidentifier() and len(name) < 50]
-    call = trial.case.probe.show(names if len(names) >= len(trial.case.probe.arguments) else [])
-    return Example(call, _show_expected(question, trial.case), got if trial.quotable else "")
-
-
-def _show_expected(question: Question, case: Case) -> str:
-    if isinstance(wanted := case.expectation, Between):
-        return f"any number from {show(wanted.low)} to {show(wanted.high)}"
-    return wanted.error if isinstance(wanted, Raises) else _show_value(question, case.expected)
-
-
-def _show_value(question: Question, value: Value) -> str:
-    if question.parts and isinstance(value, list) and len(value) == len(question.parts):
-        parts = zip(question.parts, value, strict=True)
-        return "\n".join(f"{name} = {show(part)}" for name, part in parts)[:2000]
-    return show(value)[:2000]
 
 
 def _slope_check(question: Question, trial: Trial) -> str:

@@ -11,6 +11,7 @@ from .findings import Trial, two_mistakes
 from .key import Group, Key, Question
 from .marks import UNPROVEN_BY_AN_EDIT
 from .outcomes import Stopped, matches
+from .probes import Inspect
 from .result import QuestionResult
 from .runner import Runner
 from .search import Search
@@ -32,21 +33,29 @@ class Verdict:
 
 def explain(verdict: Verdict, key: Key, log: TrialLog) -> QuestionResult:
     result, question = verdict.result, key.question(verdict.result.name)
-    if not result.example:  # it is right, blank or waiting, or fails on hidden cases alone
+    # It is right, blank or waiting, fails on hidden cases alone, or has no code to try.
+    if not result.example or result.waits_for or question.kind == "variable":
         return result
     scope = [trial for trial in failing_scope(verdict.trials) if trial.case.public]
     failures = [trial for trial in scope if not trial.right]
     first = failures[0]
-    if result.helped and not result.example.got and not isinstance(first.outcome, Stopped):
+    is_lendable = all(key.question(each.name).kind == "function" for each in verdict.substitutes)
+    if (
+        result.helped
+        and is_lendable
+        and not result.example.got
+        and not isinstance(first.outcome, Stopped)
+    ):
         result = _quoted(verdict, question, failures[:_QUOTED_CASES], log)
-    if result.mistake or first.case.long:
+    if result.mistake or first.case.long or not question.defines:
         return result
     cases = [each for each in verdict.trials if each.case.public and not each.case.long]
+    cases = [each for each in cases if not isinstance(each.case.probe, Inspect)]
     cases.sort(key=lambda each: (each is not first, not (each.right or each in scope)))
     search = Search(
-        question.name,
+        question.defines,
         len(question.parameters),
-        key.names,
+        [name for each in key.checked for name in each.defines],
         [replace(each.case, mistakes={}) for each in cases],
         [each.right or each in scope for each in cases],
         lacks_a_part=bool(missing_part(question, first.case, first.value)),

@@ -41,9 +41,10 @@ class KernelHistory:
 
     def trouble(self, result: QuestionResult, namespace: dict[str, Any]) -> str | None:
         """One sentence with the next step."""
-        reached = reachable(namespace.get(result.name), namespace).values()
+        defines = self._key.question(result.name).defines
+        reached = reachable(list(filter(callable, map(namespace.get, defines))), namespace).values()
         functions = [each for each in reached if is_own_function(each, namespace)]
-        names = [result.name, *(each.__name__ for each in functions)]
+        names = [*defines, *(each.__name__ for each in functions)]
         runs = {name: self._last[name] for name in names if name in self._last}
         for name in (name for name, run in runs.items() if not run.was_read):
             return (

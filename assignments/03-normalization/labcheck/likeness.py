@@ -6,15 +6,18 @@ from contextlib import suppress
 
 import numpy as np
 
+from .comparison import WrongShape, conform
 from .key import Case
 from .outcomes import Outcome, Returned
-from .values import Value, WrongShape, conform, is_vector, items, numbers
+from .values import Value, is_vector, items, numbers
 
 
 def likeness(outcome: Outcome, case: Case) -> float:
     """Below 1. A result counts, then its shape, then its numbers; each part for itself."""
     if not isinstance(outcome, Returned) or outcome.value is None:
         return 0.01
+    if not case.has_one_outcome:
+        return 0.1
     got, expected = items(outcome.value), items(case.expected)
     has_parts = len(got) == len(expected) > 0 and (len(got) <= 3 or not is_vector(expected))
     parts = list(zip(got, expected, strict=True)) if has_parts else [(outcome.value, case.expected)]

@@ -10,7 +10,7 @@ from .storage import storable
 Kind = Literal[
     "operator", "name", "index", "number", "axis", "function", "extra", "order", "brackets",
     "indent", "factor", "step", "type", "unstored", "unused",
-    "returns", "nonfinite", "raises",
+    "returns", "nonfinite", "raises", "forbidden",
 ]  # fmt: skip
 
 # Never the fix itself.
@@ -32,7 +32,7 @@ LOOK_AT: dict[Kind, str] = {
 }
 
 MAX_MARKS = 6
-UNPROVEN_BY_AN_EDIT = ("raises", "unused", "returns", "nonfinite")
+UNPROVEN_BY_AN_EDIT = ("raises", "unused", "returns", "nonfinite", "forbidden")
 
 
 @storable

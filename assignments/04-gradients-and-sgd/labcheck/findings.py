@@ -12,14 +12,22 @@ from typing import Any
 import numpy as np
 
 from .arguments import Array
-from .differences import Miss, describe
-from .expectations import Between, Raises
+from .comparison import WrongShape, conform, same
+from .differences import Miss, describe, describe_layout
+from .expectations import Between, Completes, Options, Outline, Prints, Property, Raises
 from .key import Case, Question
-from .outcomes import Outcome, Raised, Returned, Stopped, TooLong, matches
-from .values import Value, WrongShape, conform, is_vector, items, leaves, numbers, same, show
+from .outcomes import MAX_TEXT, Outcome, Raised, Returned, Stopped, TooLong, matches
+from .probes import Inspect, Read
+from .rules import in_words
+from .values import Value, is_vector, items, leaves, numbers, show
 
 OTHER_ANSWER = "answer-to-"  # begins the id of the mistake of answering another question
+CHOSEN = "chose-"  # begins that of choosing a wrong option
 GENERAL_MISTAKES = {
+    "breaks-a-rule": [
+        "Breaks a rule of method",
+        "The first line of the question's cell says what it must do without.",
+    ],
     "returns-nothing": [
         "Returns nothing",
         "A function hands back its result with `return`. Check that every path through it "
@@ -102,6 +110,7 @@ def known_mistake(trials: list[Trial], scope: list[Trial]) -> tuple[str, int] | 
         readings = known if len(_computed(trial)) > 1 else known[:1]
         return any(matches(trial.outcome, each, case.tolerance) for each in readings)
 
+    trials, scope = ([e for e in some if e.case.has_one_outcome] for some in (trials, scope))
     failures = [trial for trial in scope if not trial.right]
     if is_bland(failures):
         return None
@@ -118,10 +127,13 @@ def known_mistake(trials: list[Trial], scope: list[Trial]) -> tuple[str, int] | 
 
 
 def is_bland(failures: list[Trial]) -> bool:
-    first = failures[0]
-    if isinstance(first.outcome, Returned) and first.value is None:
+    first = next((each for each in failures if each.case.has_one_outcome), None)
+    if not first or (isinstance(first.outcome, Returned) and first.value is None):
         return True
-    if first.case.edge or isinstance(first.outcome, Raised) or "text" in leaves(first.value):
+    if isinstance(first.case.probe, Read):
+        return {*numbers(first.value)} == {0}
+    has_text = any(isinstance(each, str) for each in leaves(first.value))
+    if first.case.edge or isinstance(first.outcome, Raised) or has_text:
         return False
     found = [
         each for trial in failures for each in numbers(_wrong_parts(trial)) if math.isfinite(each)
@@ -158,7 +170,9 @@ def two_mistakes(question: Question, scope: list[Trial]) -> list[str]:
             [flat(value, case) for value, case in zip(values, cases, strict=True)]
         )
 
-    cases = [trial.case for trial in scope]
+    scope = [trial for trial in scope if trial.case.has_one_outcome]
+    if not (cases := [trial.case for trial in scope]):
+        return []
     right = effect("")
     effects = {
         each: effect(each) for each in question.mistakes if not each.startswith(OTHER_ANSWER)
@@ -192,8 +206,13 @@ def two_mistakes(question: Question, scope: list[Trial]) -> list[str]:
 
 
 def general_mistake(question: Question, failures: list[Trial]) -> str | None:
-    first = failures[0].outcome
-    if isinstance(first, Returned) and first.value is None:
+    first, wanted = failures[0].outcome, failures[0].case.expectation
+    if breach_in(failures[0]):
+        return "breaks-a-rule"
+    if isinstance(wanted, Options) and (chosen := wanted.chosen(failures[0].value)):
+        ids = (CHOSEN + each for each in chosen)
+        return next((each for each in ids if each in question.mistakes), None)
+    if isinstance(first, Returned) and first.value is None and question.kind == "function":
         return "prints-instead-of-returning" if first.printed else "returns-nothing"
     for mistake, sign in _ERROR_SIGNS.items():
         if isinstance(first, Raised) and sign.search(first.detail):
@@ -205,9 +224,22 @@ def general_mistake(question: Question, failures: list[Trial]) -> str | None:
             Returned(parts[::-1])
         )
 
-    if len(failures) > 1 and all(map(right_when_reversed, failures)):
+    if (
+        len(failures) > 1
+        and failures[0].case.has_one_outcome
+        and all(map(right_when_reversed, failures))
+    ):
         return "results-in-the-wrong-order"
     return None
+
+
+def breach_in(trial: Trial) -> list[str]:
+    """The broken rule, with the function and the line if those may be quoted."""
+    texts = [each[:MAX_TEXT] for each in items(trial.value) if isinstance(each, str)]
+    rules = trial.case.probe.forbidden if isinstance(trial.case.probe, Inspect) else []
+    if len(texts) != 3 or texts[0] not in rules:
+        return []
+    return texts if trial.quotable else texts[:1]
 
 
 def finding(question: Question, failures: list[Trial]) -> str:
@@ -216,20 +248,54 @@ def finding(question: Question, failures: list[Trial]) -> str:
     outcome, wanted = trial.outcome, trial.case.expectation
     if isinstance(outcome, Stopped):
         return outcome.sentence
+    if broken := breach_in(trial):
+        return f"It uses {in_words(broken[0])}, which this question rules out."
+    if not trial.quotable and question.kind == "tests":
+        return "It fails this hidden test."
     if isinstance(outcome, Raised):
-        shapes = f" The shapes there: {outcome.shapes}." if outcome.shapes else ""
-        return outcome.sentence + shapes if trial.quotable else "It raised an error."
+        return _raising(outcome) if trial.quotable else "It raised an error."
+    if isinstance(wanted, Options) and wanted.chosen(outcome.value) is None:
+        return f"Set `{question.name}` to {wanted}."
+    if isinstance(wanted, Outline) and not wanted.has_form_of(outcome.value):
+        return f"`{question.name}` should hold {wanted}."
+    if isinstance(trial.case.probe, Read) and not isinstance(wanted, Property):
+        return f"`{question.name}` does not have the right value."
     if isinstance(wanted, Raises):
         return f"It should raise `{wanted.error}`, but it returned."
     if not trial.quotable:
         return "The result is wrong."
+    if isinstance(wanted, Prints):
+        *_, compared = wanted.seen(outcome.value, wanted.first_difference(outcome.value) or 0)
+        return f"It gives another output{f': {str(compared)[:MAX_TEXT]}' if compared else ''}."
+    if isinstance(wanted, Completes):
+        return f"It earns {wanted.share(outcome):.0%} of this test's points."
     if outcome.value is None:
         return "It returned `None`."
     if isinstance(wanted, Between):
         return f"Your result, {show(outcome.value)[:100]}, is outside the range that is right."
+    if isinstance(wanted, Property):
+        return _unmet(wanted, trial)
     misses = [
         Miss(each.case, each.value, each.case.expected)
         for each in failures
         if isinstance(each.outcome, Returned) and each.case.expected is not None
     ]
-    return describe(question, misses)
+    return describe(question, misses) if misses else "The result is wrong."
+
+
+def _raising(error: Raised) -> str:
+    if error.is_a_failed_test:
+        return f"It fails at `{error.test_line}`{': ' * bool(error.detail)}{error.detail}."
+    return error.sentence + (f" The shapes there: {error.shapes}." if error.shapes else "")
+
+
+def _unmet(wanted: Property, trial: Trial) -> str:
+    try:
+        found = wanted.measured(trial.value)
+    except WrongShape:
+        return describe_layout(Miss(trial.case, trial.value, wanted.layout))
+    except Exception:
+        return "That cannot be measured on your result. Compare its form with the docstring."
+    if not wanted.bounds:
+        return "That is not true of your result."
+    return f"For your result that is {show(found)[:100]}, and it should be {wanted}."

@@ -34,6 +34,11 @@ def copied(
         for each in functions
     ]
     memo: dict[int, Any] = {id(each): twin for each, twin in zip(functions, twins, strict=True)}
+    for kind in (each for each in namespace.values() if type(each) is type):
+        members = {name: memo[id(each)] for name, each in vars(kind).items() if id(each) in memo}
+        if members:  # a class of the student's gets a subclass with the twins as its methods
+            with suppress(Exception):
+                memo[id(kind)] = type(kind.__name__, (kind,), members)
 
     def copy(value: Any) -> Any:
         with suppress(Exception):  # a module, for one

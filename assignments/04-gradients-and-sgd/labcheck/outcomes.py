@@ -8,10 +8,12 @@ import traceback
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from .comparison import Tolerance, same
 from .storage import storable
-from .values import Tolerance, Value, leaves, same
+from .values import Value, leaves
 
 MAX_TEXT = 300
+TEST_FILE = "<test "  # begins the file name of an imported test's code
 
 StopReason = Literal["calls", "time", "blocked", "memory", "disk", "threads", "crash"]
 
@@ -43,6 +45,7 @@ class Raised:
     line: str = ""
     inside: str = ""  # the student's function that raised
     shapes: str = ""  # of the arrays on that line
+    test_line: str = ""  # of the imported test that was running
 
     def __post_init__(self) -> None:
         if max(map(len, vars(self).values())) > MAX_TEXT:
@@ -53,18 +56,25 @@ class Raised:
         # A student's own subclass of ValueError is still a ValueError.
         kind = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
         texts = [kind.__name__, str(error), "" if type(error) is kind else type(error).__name__]
+        place, test_line = ["", "", ""], ""
         for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
-            if frame.f_globals is namespace:
-                code = frame.f_code
+            code = frame.f_code
+            if code.co_filename.startswith(TEST_FILE):
+                test_line = linecache.getline(code.co_filename, number or 0)
+            elif frame.f_globals is namespace and not place[1]:
                 line = linecache.getline(code.co_filename, number or 0)
                 is_about_shapes = isinstance(error, (ValueError, IndexError))
-                texts += [line, code.co_name, _shapes(line, frame.f_locals) * is_about_shapes]
-                break
+                place = [line, code.co_name, _shapes(line, frame.f_locals) * is_about_shapes]
+        texts += [*place, test_line]
         return cls(*(text.strip()[:MAX_TEXT].encode(errors="replace").decode() for text in texts))
 
     @property
     def sentence(self) -> str:
         return f"It raised {self.subclass or self.error}: {self.detail}".rstrip(":. ") + "."
+
+    @property
+    def is_a_failed_test(self) -> bool:
+        return self.error == "AssertionError" and bool(self.test_line) and not self.line
 
     @property
     def missing_name(self) -> str | None:

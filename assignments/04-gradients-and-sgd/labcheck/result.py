@@ -46,7 +46,7 @@ class QuestionResult:
     helpers: str = ""  # the student's other functions that it calls, if it is wrong
     place: str | None = None  # the student's line that the diagnosis points at
     marks: list[Mark] = field(default_factory=list)  # every such place, with what to look at
-    waits_for: str = ""  # the one function to change, if this one is blocked
+    waits_for: str = ""  # the one answer to change first, if this one builds on it
     graded: str = ""  # where the definition stands, if the name is defined more than once
     cells: list[int] = field(default_factory=list)  # where a written answer or a plot stands
     provisional: bool = False  # it passed public checks that cannot tell whether it is right

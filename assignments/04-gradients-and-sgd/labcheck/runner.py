@@ -37,9 +37,7 @@ class LocalRunner:
     namespace: dict[str, Any]
 
     def definition(self, question: Question) -> Definition:
-        return inspect_definition(
-            question.name, self.key.names, question.notebook_names, self.namespace
-        )
+        return inspect_definition(question, self.key.checked, self.namespace)
 
     def run(
         self, group: Group, seconds: float, substitutes: Sequence[Substitute]

@@ -65,6 +65,21 @@ def hidden_edge(name: str, namespace: dict[str, Any]) -> None:
     _require(result.score == result.max_score, result)
 
 
+def imported_test(name: str, label: str, namespace: dict[str, Any]) -> None:
+    """One of a question's own, so that Otter can count their points."""
+    key = _hidden_key_or_fail()
+    result = _best.get((name, True)) if label != key.question(name).cases[0].label else None
+    result = result or _assess(key, True, name, namespace)
+    _require(label not in result.failed_tests, result)
+
+
+def hidden_points(name: str, worth: float, namespace: dict[str, Any]) -> float:
+    """nbgrader takes a cell's last value for its partial credit."""
+    result = _assess(_hidden_key_or_fail(), True, name, namespace)
+    _require(result.score > 0, result)
+    return result.score * worth
+
+
 def _assess(key: Key, hidden: bool, name: str, namespace: dict[str, Any]) -> QuestionResult:
     earlier = _best.get((name, hidden))
     if not (earlier and earlier.works):

@@ -21,7 +21,8 @@ from .lesson_names import LessonNames
 from .outcomes import Raised
 from .packages import VERSIONS_ATTRIBUTE, installed_versions, with_packages_checked
 from .result import QuestionResult
-from .summary import summary
+from .saved_file import saved_notebook
+from .summary import summary, written_results
 from .wording import as_html, as_text, box, with_code_spans
 
 _FOLDER = Path(__file__).absolute().parents[1]
@@ -44,16 +45,21 @@ class Shown:
 
 
 def check(name: str) -> Shown:
-    """Check one of your functions on small public examples."""
+    """Check one of your answers on small public examples."""
     namespace = sys._getframe(1).f_globals
+    if read_key().question(name).kind == "written":
+        saved = saved_notebook(namespace, _FOLDER, _history.sources)
+        (result,) = (each for each in written_results(saved) if each.name == name)
+        return Shown(as_text(result), as_html(result))
     result = assess_here(read_key(), namespace).explained(name)
     result = with_packages_checked(result, namespace, _FOLDER)
     scoring.remember(result, namespace)
     if _shell and not scoring.hidden_key() and (trouble := _history.trouble(result, namespace)):
         result = QuestionResult(name, 0, result.max_score, "blocked", message=trouble)
+    answers = list(filter(callable, map(namespace.get, read_key().question(name).defines)))
     prints = result.example and any(
         is_own_function(each, namespace) and "print" in words(each.__code__)
-        for each in reachable(namespace.get(name), namespace).values()
+        for each in reachable(answers, namespace).values()
     )
     note = _HIDDEN_PRINTS if prints and result.status != "timeout" else ""  # a call would hang
     return Shown(f"{as_text(result)}\n  {note}".strip(), as_html(result, note))

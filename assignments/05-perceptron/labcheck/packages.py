@@ -37,7 +37,8 @@ def with_packages_checked(
     packages = read_key().packages
     offered = {*packages, *NOTEBOOK_TOOLS.values(), *sys.stdlib_module_names} - _NOT_IN_A_SANDBOX
     offered |= {path.stem for path in folder.iterdir()}
-    foreign = sorted(_modules_used(namespace.get(result.name), namespace) - offered)
+    answers = filter(callable, map(namespace.get, read_key().question(result.name).defines))
+    foreign = sorted({each for one in answers for each in _modules_used(one, namespace)} - offered)
     if not foreign:
         return result
     message = (

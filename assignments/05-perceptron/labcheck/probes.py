@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ import numpy as np
 from .arguments import Argument, GivenFunction, TooManyCalls
 from .outcomes import Outcome, Raised, Returned, Stopped
 from .quiet import Sink, do_nothing, quietly
+from .rules import breach
+from .scripts import Script
 from .storage import storable
 from .values import to_value
 from .watchdog import TimeIsUp
@@ -24,29 +27,79 @@ _LINE_WIDTH = 100
 @storable
 @dataclass(frozen=True)
 class Call:
+    """Calls the answer with the arguments or, given `use`, hands both to that function."""
+
     function: str
     arguments: list[Argument]
+    use: GivenFunction | None = None
+    first: int | None = None  # the result is an iterator, and this many items are taken
 
     def run(self, namespace: dict[str, Any]) -> object:
-        return namespace[self.function](*(each.make(namespace) for each in self.arguments))
+        answer, arguments = namespace[self.function], [e.make(namespace) for e in self.arguments]
+        result = self.use.make(namespace)(answer, *arguments) if self.use else answer(*arguments)
+        if self.first is None or result is None:
+            return result
+        if not isinstance(result, Iterator):
+            raise TypeError(f"it should `yield` its items, and returned a {type(result).__name__}")
+        return islice(result, self.first)
 
     def show(self, parameters: Sequence[str]) -> str:
         """Code that can be pasted into a cell, and that overwrites none of the student's names."""
-        names = [f"{name}=" for name in parameters] or [""] * len(self.arguments)
+        names = [f"{name}=" for name in parameters if not self.use] or [""] * len(self.arguments)
         shown = [f"{name}{each}" for name, each in zip(names, self.arguments, strict=False)]
-        lines = [
-            line
-            for each in self.arguments
-            if isinstance(each, GivenFunction)
-            for line in each.definitions()
-        ]
-        call = f"{self.function}({', '.join(shown)})"
+        given = [each for each in [self.use, *self.arguments] if isinstance(each, GivenFunction)]
+        lines = [line for each in given for line in each.definitions()]
+        called, shown = (self.use, [self.function, *shown]) if self.use else (self.function, shown)
+        call = f"{called}({', '.join(shown)})"
         if len(call) > _LINE_WIDTH:
-            call = "".join([f"{self.function}(\n", *(f"    {each},\n" for each in shown), ")"])
+            call = "".join([f"{called}(\n", *(f"    {each},\n" for each in shown), ")"])
+        if self.first is not None:
+            call = f"[item for _, item in zip(range({self.first}), {call})]"
         return "\n".join([*dict.fromkeys(lines), call])
 
 
-Probe = Call
+@storable
+@dataclass(frozen=True)
+class Read:
+    variable: str
+    use: GivenFunction | None = None
+
+    @property
+    def arguments(self) -> list[Argument]:
+        return []
+
+    def run(self, namespace: dict[str, Any]) -> object:
+        if self.use:
+            return self.use.make(namespace)(namespace[self.variable])
+        if isinstance(value := namespace[self.variable], Iterator):
+            raise TypeError("it is an iterator, which can be read only once. Make it a list")
+        return value
+
+    def show(self, parameters: Sequence[str]) -> str:
+        return Call(self.variable, [], self.use).show([]) if self.use else self.variable
+
+
+@storable
+@dataclass(frozen=True)
+class Inspect:
+    """Gives the first breach of a rule of method, as `rules.breach` does."""
+
+    function: str
+    forbidden: list[str]
+    exempt: list[str]
+
+    @property
+    def arguments(self) -> list[Argument]:
+        return []
+
+    def run(self, namespace: dict[str, Any]) -> object:
+        return breach(self.function, self.forbidden, self.exempt, namespace)
+
+    def show(self, parameters: Sequence[str]) -> str:
+        return ""
+
+
+Probe = Call | Read | Inspect | Script
 
 
 def observe(probes: Sequence[Probe], namespace: dict[str, Any]) -> list[Outcome]:

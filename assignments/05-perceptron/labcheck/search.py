@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from .arguments import Table, TooManyCalls
-from .cells import statements
+from .cells import Statement, lines_of, statements
 from .definitions import is_own_function, nested_code, reachable
 from .edits import NUMPY, Edit, Editor, Range, applied
 from .isolation import copied, without_effects
@@ -47,22 +47,22 @@ _MAX_SOURCE = 6000
 class Search:
     """All of it is public, so it may be sent to where the student's code runs."""
 
-    function: str
+    names: list[str]  # that the answer defines
     parameter_count: int
-    questions: list[str]
+    questions: list[str]  # the names that all the answers define
     cases: list[Case]  # the first is the one that the student is shown
     must_pass: list[bool]  # an edit that passes all of these is worth showing
     lacks_a_part: bool
 
     def run(self, namespace: dict[str, Any]) -> list[Mark]:
-        others = {id(namespace.get(name)) for name in self.questions if name != self.function}
-        reached = reachable(namespace.get(self.function), namespace).values()
+        other_names = [name for name in self.questions if name not in self.names]
+        others = {id(namespace.get(name)) for name in other_names}
+        answers = list(filter(callable, map(namespace.get, self.names)))
+        reached = reachable(answers, namespace).values()
         functions = [each for each in reached if is_own_function(each, namespace)]
         scope, twins = copied(functions, namespace)
         scope[NUMPY] = np
-        callables = [
-            name for name in self.questions if name != self.function and callable(scope.get(name))
-        ]
+        callables = [name for name in other_names if callable(scope.get(name))]
         tables = [each for each in self.cases[0].probe.arguments if isinstance(each, Table)]
         cells = [cell for each in tables for cell in chain(each.columns, *each.columns.values())]
         texts = [*dict.fromkeys(each for each in cells if isinstance(each, str))][:_MAX_TEXTS]
@@ -79,7 +79,7 @@ class Search:
             run_limited(searcher.search, MAX_SECONDS)
         marks = [each for change in searcher.found for each in change.marks()]
         marks = marks or searcher.not_finite
-        for target in (each for each in targets if each.function is scope[self.function]):
+        for target in (each for each in targets if each.function is scope.get(self.names[0])):
             unused = target.editor.unused_parameters()
             marks += [target.mark("unused", at) for i, at in unused if i < self.parameter_count]
             if self.lacks_a_part and not searcher.found:
@@ -96,8 +96,8 @@ class _Target:
     @classmethod
     def of(cls, function: FunctionType, callables: list[str], texts: list[str]) -> _Target | None:
         code = function.__code__
-        lines = [line.rstrip("\r\n") for line in linecache.getlines(code.co_filename)]
-        for each in statements("\n".join(lines)) if not code.co_freevars else ():
+        lines = lines_of(code.co_filename)
+        for each in _with_methods(statements("\n".join(lines))) if not code.co_freevars else ():
             is_plain = isinstance(each.node, (ast.FunctionDef, ast.Assign))
             if is_plain and each.first == code.co_firstlineno:
                 text = lines[each.first - 1 : each.last]
@@ -120,6 +120,11 @@ class _Target:
         return Mark(
             kind, self.code.co_name, line, place[0] - first, min(place[1] - first, len(line))
         )
+
+
+def _with_methods(found: list[Statement]) -> list[Statement]:
+    classes = (each.node for each in found if isinstance(each.node, ast.ClassDef))
+    return [*found, *(Statement.of(node) for each in classes for node in each.body)]
 
 
 @dataclass(frozen=True)

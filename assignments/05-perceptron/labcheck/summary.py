@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .assessment import assess_here
-from .diagnosis import listed
+from .diagnosis import listed, unmarked
 from .key import read_key
 from .missing import defined_in
 from .rerun import check_saved
 from .result import QuestionResult
 from .saved_file import SavedNotebook, saved_notebook
 from .wording import headline
+from .written import answers
 
 _START_AFRESH = "Restart the kernel, run all cells, save, and run this cell again."
 
@@ -25,6 +27,7 @@ def summary(
     key, cells_run = read_key(), list(history)
     here = assess_here(key, namespace)
     notebook = saved_notebook(namespace, folder, set(cells_run))
+    written = written_results(notebook)
     try:
         if not notebook:
             raise OSError(f"there is none in {folder}")
@@ -35,7 +38,7 @@ def summary(
             f"{cause}. Before you hand it in, restart the kernel, run all cells and see that every "
             "check passes."
         )
-        return False, *_report([here.result(name) for name in key.names], [advice])
+        return False, *_report([here.result(name) for name in key.names] + written, [advice])
     left = [each for each in results if each.status != "passed"]
     changed = _changed_since_run(notebook, cells_run)
     unrun = [name for name in key.names if name in changed]
@@ -54,12 +57,32 @@ def summary(
             f"{notebook.name}.{why} Save the notebook, run each changed cell and its check, "
             "and run this cell again."
         )
-    elif left:
+    elif left := left + [each for each in written if each.status != "unmarked"]:
         advice_lines.append(f"Next: `{left[0].name}`.")
     else:
         beside = f", with {listed(files)} beside it" if files else ""
-        advice_lines.append(f"All done. Save the notebook and hand it in{beside}.")
-    return not (left or unrun), *_report(results, advice_lines)
+        later = [each.name for each in results if each.provisional] + [e.name for e in written]
+        if later:
+            advice_lines.append(f"No check here can promise the points of {listed(later)}.")
+        done = "Everything is answered" if later else "All done"
+        advice_lines.append(f"{done}. Save the notebook and hand it in{beside}.")
+    return not (left or unrun), *_report(results + written, advice_lines)
+
+
+def written_results(notebook: SavedNotebook | None) -> list[QuestionResult]:
+    """All that can be told of them here is whether something stands in their place."""
+    key = read_key()
+    cells = {**notebook.sources(code=True), **notebook.sources(code=False)} if notebook else {}
+    results = []
+    for name, answer in answers(key.outline, cells).items():
+        result = unmarked(key.question(name), answer)
+        if not notebook:
+            result = replace(result, message="A person marks this answer, from the saved notebook.")
+        elif not answer:
+            message = "Write your answer in its cell, above its check, and save the notebook."
+            result = replace(result, status="not_attempted", message=message)
+        results.append(result)
+    return results
 
 
 def _changed_since_run(notebook: SavedNotebook, cells_run: Sequence[str]) -> set[str]:
@@ -75,6 +98,14 @@ def _report(results: list[QuestionResult], advice: list[str]) -> tuple[str, list
         f"{passed} of {len(results)} functions pass: "
         f"{'about ' if passed < len(results) else ''}{earned:g} of {total:g} points."
     )
+    key = read_key()
+    if any(each.provisional or each.kind == "written" for each in key.questions):
+        done = passed + sum(each.status == "unmarked" for each in results)
+        title = f"{done} of {len(results)} questions are done."
+    elif any(each.kind != "function" for each in key.questions):
+        title = title.replace("functions", "questions")
+    order = [each.name for each in key.questions]
+    results = sorted(results, key=lambda each: order.index(each.name))
     lines = [
         headline(each) + (f" ({each.mistake_name})" if each.mistake else "") for each in results
     ]

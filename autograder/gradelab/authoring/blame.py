@@ -1,5 +1,6 @@
 """An error in an author's own code, told as file, line and cure."""
 
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,14 @@ from pathlib import Path
 from gradelab.errors import UserError
 
 from .draw import Draw
+
+
+def caller() -> str:
+    """Where the author wrote the declaration that is being made."""
+    frame = sys._getframe()
+    while frame.f_globals.get("__package__") == __package__ and frame.f_back:
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 
 
 @contextmanager

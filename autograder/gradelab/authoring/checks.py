@@ -1,7 +1,8 @@
-"""Declaring a lab's questions: points, cases, known mistakes, other right answers."""
+"""Declaring how one question is checked: cases, properties, rules, mistakes, right answers."""
 
+import inspect
+import math
 import re
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -10,46 +11,17 @@ from gradelab.errors import UserError
 from gradelab.labcheck.findings import GENERAL_MISTAKES
 from gradelab.labcheck.values import Value
 
+from .answers import Answer, Edit, Function, checked_answer
+from .blame import caller
 from .draw import Draw
+from .forbidding import rule_for
 
-Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
+Drawing = Callable[[Draw], Sequence[Any]]
 
 
-def _caller() -> str:
-    """Where the author wrote the declaration that is being made."""
-    frame = sys._getframe()
-    while frame.f_globals is globals() and frame.f_back:
-        frame = frame.f_back
-    return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
-
-
-@dataclass
-class Edit:
-    changes: list[tuple[str, str]]
-    of: Function | None
-    place: str = field(default_factory=_caller)
-
-
-def edit(*old_and_new: str, of: Function | None = None) -> Edit:
-    """The reference solution, or the function `of`, with each old text replaced by the new."""
-    if not old_and_new or len(old_and_new) % 2:
-        raise UserError(f"{_caller()}: give edit() pairs of texts: old, new, old, new.")
-    return Edit(list(zip(old_and_new[::2], old_and_new[1::2], strict=True)), of)
-
-
-@dataclass
-class Limited:
-    function: Function
-    calls: int
-
-
-def limited(function: Function, calls: int) -> Limited:
-    """An argument that ends the case when called too often, so an endless loop costs no time."""
-    return Limited(function, calls)
-
-
-Answer = Function | Edit
+def _no_arguments(rng: Draw) -> tuple[()]:
+    return ()
 
 
 @dataclass
@@ -57,12 +29,16 @@ class CaseChecks:
     label: str
     is_edge: bool
     example: Sequence[Any] | None
-    draw: Callable[[Draw], Sequence[Any]]
+    draw: Drawing = _no_arguments
     raises: type[Exception] | None = None
     between: tuple[float, float] | None = None
     nonfinite: bool = False
     long: bool = False
-    place: str = field(default_factory=_caller)
+    use: Function | None = None
+    measure: Function | None = None  # these three are a property's
+    any_shape: bool = False
+    hint: str = ""
+    place: str = field(default_factory=caller)
 
 
 @dataclass
@@ -71,7 +47,7 @@ class Mistake:
     name: str
     hint: str
     answers: list[Answer]
-    place: str = field(default_factory=_caller)
+    place: str = field(default_factory=caller)
 
 
 @dataclass
@@ -80,7 +56,14 @@ class QuestionChecks:
     points: float
     returns: Sequence[str]
     tolerance: float
-    place: str = field(default_factory=_caller)
+    use: Function | None = None
+    first: int | None = None
+    ordered: bool = False
+    options: list[str] = field(default_factory=list)  # these two are a multiple choice's
+    why: dict[str, str] = field(default_factory=dict)
+    forbidden: list[str] = field(default_factory=list)
+    wrong_answers: list[Answer] = field(default_factory=list)
+    place: str = field(default_factory=caller)
     cases: list[CaseChecks] = field(default_factory=list)
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     right_answers: list[Answer] = field(default_factory=list)
@@ -94,24 +77,26 @@ class QuestionChecks:
         label: str,
         *,
         example: Sequence[Any] | None = None,
-        draw: Callable[[Draw], Sequence[Any]],
+        draw: Drawing = _no_arguments,
+        use: Function | None = None,
     ) -> None:
         """A main case. `example` holds tiny arguments to show; `draw` makes random ones.
 
-        Lists become arrays of floats. A lesson function stands for the student's own version.
+        Lists of numbers become arrays of floats. A question stands for the student's own version.
         """
-        self._add(CaseChecks(label, False, example, draw))
+        self._add(CaseChecks(label, False, example, draw, use=use))
 
     def edge(
         self,
         label: str,
         *,
         example: Sequence[Any] | None = None,
-        draw: Callable[[Draw], Sequence[Any]],
+        draw: Drawing = _no_arguments,
         raises: type[Exception] | None = None,
         between: tuple[float, float] | None = None,
         nonfinite: bool = False,
         long: bool = False,
+        use: Function | None = None,
     ) -> None:
         """An edge case. Together they earn a quarter of the points, once the main cases pass.
 
@@ -119,29 +104,68 @@ class QuestionChecks:
         result that holds `nonfinite` numbers. A `long` one, of a thousand steps or so, is drawn
         once, and run only when all the other cases are right.
         """
-        self._add(CaseChecks(label, True, example, draw, raises, between, nonfinite, long))
+        self._add(CaseChecks(label, True, example, draw, raises, between, nonfinite, long, use))
+
+    def property(
+        self,
+        label: str,
+        measure: Function,
+        *,
+        between: tuple[float, float] | None = None,
+        at_least: float | None = None,
+        at_most: float | None = None,
+        example: Sequence[Any] | None = None,
+        draw: Drawing = _no_arguments,
+        use: Function | None = None,
+        hint: str = "",
+        any_shape: bool = False,
+    ) -> None:
+        """A main case with many right results. They have the shape of the reference's.
+
+        `measure` takes the result and then the arguments. It gives a number within the bounds or,
+        if there are none, True.
+        """
+        if not inspect.isfunction(measure):
+            raise UserError(
+                f"{caller()}: give a label, and then a function that measures the result."
+            )
+        if between is None and (at_least, at_most) != (None, None):
+            low, high = at_least, at_most
+            between = -math.inf if low is None else low, math.inf if high is None else high
+        case = CaseChecks(label, False, example, draw, between=between, use=use, measure=measure)
+        case.hint, case.any_shape = hint, any_shape
+        self._add(case)
+
+    def forbid(self, *things: Any) -> None:
+        """Each is "loops", a function such as np.polyfit, or a package's name."""
+        self.forbidden += map(rule_for, things)
+
+    def wrong(self, answer: Any) -> Any:
+        """An answer that must lose points, and needs no name. Works as a decorator too."""
+        self.wrong_answers.append(checked_answer(answer))
+        return answer
 
     def mistake(self, name: str, hint: str, *answers: Answer) -> Callable[[F], F]:
         """A known mistake, with one or more ways to make it. Works as a decorator too."""
         slug = "-".join(re.findall(r"[^\W_]+", name.casefold().replace("'", "")))
         if not (slug and isinstance(hint, str) and hint.strip()):
-            raise UserError(f"{_caller()}: give the mistake a name, then a hint, then its code.")
+            raise UserError(f"{caller()}: give the mistake a name, then a hint, then its code.")
         if slug in self.mistakes or slug in GENERAL_MISTAKES:
             raise UserError(
-                f"{_caller()}: the mistake {name!r} exists already. Choose another name."
+                f"{caller()}: the mistake {name!r} exists already. Choose another name."
             )
-        return self._register(Mistake(slug, name, hint, list(answers)))
+        return self._register(Mistake(slug, name, hint, [*map(checked_answer, answers)]))
 
     def general(self, mistake_id: str, *answers: Answer) -> Callable[[F], F]:
         """Answers that make a mistake which gradelab names in any function."""
         if mistake_id not in GENERAL_MISTAKES:
-            raise UserError(f"{_caller()}: choose one of {', '.join(GENERAL_MISTAKES)}.")
+            raise UserError(f"{caller()}: choose one of {', '.join(GENERAL_MISTAKES)}.")
         name, hint = GENERAL_MISTAKES[mistake_id]
-        return self._register(Mistake(mistake_id, name, hint, list(answers)))
+        return self._register(Mistake(mistake_id, name, hint, [*map(checked_answer, answers)]))
 
     def right(self, answer: Any) -> Any:
         """A right answer in another style than the reference's. Works as a decorator too."""
-        self.right_answers.append(answer)
+        self.right_answers.append(checked_answer(answer))
         return answer
 
     def also_accept(self, readings: Callable[[Value], list[Value]]) -> None:
@@ -158,9 +182,14 @@ class QuestionChecks:
 
     def excuse(self, kind: str, reason: str) -> None:
         """A kind of case that `verify` asks for and the question has no need of, and why."""
-        self.excuses[kind] = reason, _caller()
+        self.excuses[kind] = reason, caller()
 
     def _add(self, case: CaseChecks) -> None:
+        match case.between:
+            case (int() | float() as low, int() | float() as high) if low <= high:
+                pass
+            case bounds if bounds is not None:
+                raise UserError(f"{case.place}: give the bounds as two numbers, the lower first.")
         if any(case.label == other.label for other in self.cases):
             raise UserError(f"{case.place}: the label {case.label!r} is taken. Choose another.")
         self.cases.append(case)
@@ -173,31 +202,3 @@ class QuestionChecks:
             return answer
 
         return decorate
-
-
-class Lab:
-    """A checks.py makes one, named `lab`. The file sees the lesson's functions and variables."""
-
-    def __init__(self) -> None:
-        self.questions: dict[str, QuestionChecks] = {}
-
-    def question(
-        self,
-        function: Function,
-        *,
-        points: float,
-        returns: Sequence[str] = (),
-        tolerance: float = 1e-5,
-    ) -> QuestionChecks:
-        """`returns` names the parts of a result that is a tuple. `tolerance` is relative."""
-        name = getattr(function, "__name__", None)
-        if name is None:
-            raise UserError(f"{_caller()}: pass the lesson's function itself, without quotes.")
-        if name in self.questions:
-            raise UserError(
-                f"{_caller()}: {name} has checks already. Keep one lab.question for it."
-            )
-        if not (isinstance(points, int | float) and points > 0):
-            raise UserError(f"{_caller()}: make points a number above 0.")
-        self.questions[name] = QuestionChecks(name, points, returns, tolerance)
-        return self.questions[name]

@@ -2,26 +2,23 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from packaging.requirements import InvalidRequirement, Requirement
 
 from gradelab.errors import UserError
 from gradelab.files import ENGINE, digest, read_text
 from gradelab.grade.spec import engine_digest
 from gradelab.labcheck.packages import installed_versions
-from gradelab.sandbox.environments import described, distribution_names
+from gradelab.sandbox.environments import described
 
-_OTTER_SETTINGS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "seed": ("a whole number from 0 to 4294967295", lambda v: type(v) is int and 0 <= v < 2**32),
-    "points_possible": ("a number above 0", lambda v: type(v) in (int, float) and 0 < v < 1e9),
-    "score_threshold": ("a number from 0 to 1", lambda v: type(v) in (int, float) and 0 <= v <= 1),
-    "show_hidden": ("true or false", lambda v: type(v) is bool),
-}
+from .settings import Settings
+
+LESSON_NAMES = ("lesson.py", "lesson.ipynb")
+_NOT_DATA = re.compile(
+    r"(^|/)(\.|__pycache__)|^([^/]*\.py|lesson\.ipynb|requirements\.txt|otter_config\.json)$"
+)
 
 
 @dataclass(frozen=True)
@@ -54,9 +51,8 @@ class Course:
 
     def labs(self, prefixes: Iterable[str] = ()) -> list["LabFolder"]:
         """The labs that `prefixes` name, or all of them."""
-        folders = sorted(
-            each for each in self.solutions.iterdir() if (each / "lesson.py").is_file()
-        )
+        lessons = (path for name in LESSON_NAMES for path in self.solutions.glob(f"*/{name}"))
+        folders = sorted({path.parent for path in lessons})
         return [self.lab(each) for each in prefixes] or [
             LabFolder(self, each.name) for each in folders
         ]
@@ -81,55 +77,6 @@ class Course:
             raise UserError(f"{self.solutions / 'seed.txt'} is empty. {cure}")
         return seed
 
-    @cached_property
-    def requirements_text(self) -> str:
-        cure = "List there the packages that students' functions may use, one a line."
-        return read_text(self.solutions / "requirements.txt", cure)
-
-    @cached_property
-    def requirements(self) -> list[str]:
-        """With their pins. Comments, pip's options and lines for other systems are left out."""
-        found = []
-        for number, line in enumerate(self.requirements_text.splitlines(), 1):
-            if re.match(r"\w", text := re.split(r"(?:^|\s)(?:#|--)", line)[0].strip(" \t\\")):
-                try:
-                    found.append(Requirement(text))
-                except InvalidRequirement:
-                    raise UserError(
-                        f"{self.solutions / 'requirements.txt'}, line {number}: {text!r} is not a "
-                        "requirement. Write a name, or a name and a version, as in numpy==2.1.3."
-                    ) from None
-        return [str(each) for each in found if not each.marker or each.marker.evaluate()]
-
-    @property
-    def distributions(self) -> list[str]:
-        return distribution_names(self.requirements)
-
-    @cached_property
-    def otter_settings(self) -> dict[str, Any]:
-        """The settings that `grade` honours, with Otter's defaults."""
-        text = read_text(self.config_file, 'Create it; {"show_hidden": true} is enough.')
-        try:
-            config = json.loads(text)
-        except json.JSONDecodeError as error:
-            raise UserError(
-                f"{self.config_file}, line {error.lineno}: {error.msg}. JSON needs double quotes, "
-                "lower-case true and false, and no comma after the last entry."
-            ) from None
-        if not isinstance(config, dict):
-            raise UserError(f"{self.config_file}, line 1: put the settings inside {{ and }}.")
-        for name, (wanted, is_valid) in _OTTER_SETTINGS.items():
-            if config.get(name) is not None and not is_valid(config[name]):
-                raise UserError(
-                    f"{self.config_place(name)}: make {name} {wanted}, not {config[name]!r}."
-                )
-        settings = {name: config.get(name) for name in _OTTER_SETTINGS}
-        return {**settings, "show_hidden": bool(settings["show_hidden"])}
-
-    def config_place(self, setting: str) -> str:
-        before = read_text(self.config_file).partition(f'"{setting}"')[0]
-        return f"{self.config_file}, line {before.count(chr(10)) + 1}"
-
 
 @dataclass(frozen=True)
 class LabFolder:
@@ -148,27 +95,45 @@ class LabFolder:
     def dist(self) -> Path:
         return self.course.root / "dist" / self.name
 
+    @property
+    def lesson_file(self) -> Path:
+        """Of a Jupytext pair, the one that was saved last."""
+        found = filter(Path.is_file, (self.folder / name for name in LESSON_NAMES))
+        return max(found, key=lambda path: path.stat().st_mtime_ns)
+
     @cached_property
-    def data(self) -> dict[str, bytes]:
-        """The data files that the lesson names, from the course's data/ or the lab's own."""
-        named = set(re.findall(r"[\w.-]+\.\w+", read_text(self.folder / "lesson.py")))
-        paths = [*self.course.root.glob("data/*"), *self.folder.glob("data/*")]
-        files = (path for path in sorted(paths, key=lambda path: path.name) if path.is_file())
-        return {
-            path.name: path.read_bytes()
-            for path in files
-            if path.name in named and path.suffix not in (".py", ".md")
-        }
+    def settings(self) -> Settings:
+        def with_own(shared: Path) -> list[Path]:
+            return [shared, *filter(Path.is_file, [self.folder / shared.name])]
+
+        course = self.course
+        return Settings(
+            with_own(course.solutions / "requirements.txt"), with_own(course.config_file)
+        )
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """What the lesson can read, by its path there: the course's data that it names, and the
+        data and pictures in the lab's folder.
+        """
+        named = set(re.findall(r"[\w.-]+\.\w+", read_text(self.lesson_file)))
+        shared = (path for path in self.course.root.glob("data/*") if path.name in named)
+        paths = {f"data/{path.name}": path for path in shared if path.suffix not in (".py", ".md")}
+        for path in self.folder.rglob("*"):
+            name = path.relative_to(self.folder).as_posix()
+            if not _NOT_DATA.search(name):
+                paths[name] = path
+        return {name: path.read_bytes() for name, path in sorted(paths.items()) if path.is_file()}
 
     def fingerprint(self) -> dict[str, str]:
-        course = self.course
-        sources = [*self.folder.glob("*.py"), *course.solutions.glob("*.*")]
-        settings = json.dumps(course.otter_settings).encode()
+        settings = self.settings
+        sources = sorted([*self.folder.glob("*.py"), *self.course.solutions.glob("*.*")])
+        contents = (each.read_bytes() for each in [*sources, self.lesson_file] if each.is_file())
         return {
             "checks": digest(
-                [settings, *(each.read_bytes() for each in sorted(sources) if each.is_file())]
+                [json.dumps([settings.otter, settings.requirements]).encode(), *contents]
             ),
-            "data": digest(self.data.values()),
+            "data": digest(self.files.values()),
             "grader": engine_digest(),
-            "environment": described(installed_versions(*course.distributions)),
+            "environment": described(installed_versions(*settings.distributions)),
         }

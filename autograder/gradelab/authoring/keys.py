@@ -1,63 +1,101 @@
-"""Making a question's key: run the reference and each known mistake, and keep only the numbers."""
+"""Making a question's key: run the reference and each known mistake, and keep only the values."""
 
+import ast
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from gradelab.errors import UserError
-from gradelab.labcheck.arguments import Argument, Array, Constant
-from gradelab.labcheck.expectations import Between, Close, Expectation, Raises
-from gradelab.labcheck.findings import GENERAL_MISTAKES, OTHER_ANSWER
-from gradelab.labcheck.key import Case, Question
+from gradelab.labcheck.expectations import Close, Options, Outline, Property
+from gradelab.labcheck.findings import CHOSEN, GENERAL_MISTAKES, OTHER_ANSWER
+from gradelab.labcheck.key import ITS_VALUE, Case, Question
 from gradelab.labcheck.outcomes import Outcome, Raised, Returned, TooLong
-from gradelab.labcheck.probes import Call
-from gradelab.labcheck.runner import run_probes
-from gradelab.labcheck.values import NEIGHBOUR_SCALE, Tolerance, Value, leaves
+from gradelab.labcheck.probes import Call, Inspect, Read
+from gradelab.labcheck.rules import in_words
+from gradelab.labcheck.values import items, leaves
 
 from .blame import blaming_the_author
+from .cases import CaseMaker, rounded, run
 from .checks import CaseChecks
 from .code import place_of
 from .draw import FEWEST_ROWS, Draw
 from .loading import LoadedLab
 from .slopes import finite_differences
-from .stored import stored
-from .validation import check_arguments, check_mistake, check_reference
+from .validation import check_mistake
 
 PUBLIC_SEED = "public"
 MOST_STORED_NUMBERS = 60
 _USUAL_NAMES = ("m", "n", "x", "X", "y", "X_train", "y_train", "X_test", "y_test")
+
+Inputs = list[tuple[CaseChecks, Any]]
 
 
 class KeyMaker:
     def __init__(self, source: LoadedLab, name: str) -> None:
         self._source, self._name, self._checks = source, name, source.checks[name]
         self._reference = source.lesson.references[name]
+        self._maker = CaseMaker(source, name)
+        # A variable needs no case: its value is the one thing to compare.
+        self._declared = self._checks.cases or [
+            CaseChecks(ITS_VALUE, False, None, place=self._checks.place)
+        ]
 
     def public_question(self) -> Question:
-        checks, lesson = self._checks, self._source.lesson
-        examples = [(case, case.example) for case in checks.cases if case.example is not None]
-        draws = [(case, self._draw(case, PUBLIC_SEED)) for case in checks.cases]
+        checks, lesson, kind = self._checks, self._source.lesson, self._reference.kind
+        examples = [(case, case.example) for case in self._declared if case.example is not None]
+        draws = [(case, self._draw(case, PUBLIC_SEED)) for case in self._declared]
         for case, arguments in draws:
             again = self._draw(case, PUBLIC_SEED)
-            if repr(self._arguments(case, arguments)) != repr(self._arguments(case, again)):
+            if repr(self._maker.inputs(case, arguments)) != repr(self._maker.inputs(case, again)):
                 raise UserError(
                     f"{case.place}: this `draw` gives other numbers each time. Take all "
                     "randomness from its argument, and none from np.random."
                 )
         # Main before edge, and tiny before large: the first failing case is the one shown.
         inputs = sorted([*examples, *draws], key=lambda pair: pair[0].is_edge)
-        cases = self._cases(inputs, public=True)
+        true_cases = self._cases(inputs, public=True)
+        cases = [self._veiled(each) if _is_secret(each) else each for each in true_cases]
         if checks.slope:
             slopes = finite_differences(checks.slope[1], cases[0], self._source.namespace)
             cases[0] = replace(cases[0], slopes=slopes)
-        names, namespace = list(lesson.references), self._source.namespace
+        namespace = self._source.namespace
         # A constant of the lesson's is fair to use. Its data stands in for an argument.
         data = [n for n in lesson.variables if getattr(namespace.get(n), "size", 0) >= FEWEST_ROWS]
-        declared = {each.id: [each.name, each.hint] for each in checks.mistakes.values()}
+        outside = {*data, *self._reference.parameters, *_USUAL_NAMES} - {*lesson.references}
+        is_provisional = any(map(_is_secret, true_cases))
+        methods = (e for e in ast.walk(ast.parse(self._reference.source)) if kind == "class")
+        reads = lesson.questions[self._name][0].reads if kind == "variable" else set()
+        behind = lesson.behind(reads, above=self._reference.line)
+        return Question(
+            self._name,
+            checks.points,
+            [] if checks.use else self._reference.parameters,
+            list(checks.returns),
+            notebook_names=[] if kind == "variable" else sorted(outside),
+            mistakes={} if is_provisional else self._mistake_texts(),
+            cases=cases,
+            slope_of=checks.slope[0] if checks.slope else "",
+            kind=kind,
+            methods=[each.name for each in methods if isinstance(each, ast.FunctionDef)],
+            builds_on=[each.question for each in behind if each.question],
+            provisional=is_provisional,
+        )
+
+    def with_hidden_cases(self, public: Question, seed: str, draws: int) -> Question:
+        inputs = [
+            (case, arguments)
+            for case in self._declared
+            for number in range(1 if case.long else draws)
+            if len(arguments := self._draw(case, f"{seed}/{number}")) or not number
+        ]
+        cases = [*public.cases, *self._cases(inputs, public=False)]
+        return replace(public, cases=cases, mistakes=self._mistake_texts())
+
+    def _mistake_texts(self) -> dict[str, list[str]]:
+        declared = {each.id: [each.name, each.hint] for each in self._checks.mistakes.values()}
+        chosen = {CHOSEN + each: [f"Chose {each}", why] for each, why in self._checks.why.items()}
         others = {
             OTHER_ANSWER + name: [
                 f"The answer to {name}",
@@ -65,79 +103,53 @@ class KeyMaker:
             ]
             for name in self._other_answers
         }
-        return Question(
-            self._name,
-            checks.points,
-            self._reference.parameters,
-            list(checks.returns),
-            notebook_names=sorted({*data, *self._reference.parameters, *_USUAL_NAMES} - {*names}),
-            mistakes={
-                n: each for n, each in (declared | others).items() if n not in GENERAL_MISTAKES
-            },
-            cases=cases,
-            slope_of=checks.slope[0] if checks.slope else "",
-        )
-
-    def with_hidden_cases(self, public: Question, seed: str, draws: int) -> Question:
-        inputs = [
-            (case, self._draw(case, f"{seed}/{number}"))
-            for case in self._checks.cases
-            for number in range(1 if case.long else draws)
-        ]
-        return replace(public, cases=[*public.cases, *self._cases(inputs, public=False)])
+        texts = declared | chosen | others
+        return {name: each for name, each in texts.items() if name not in GENERAL_MISTAKES}
 
     def _draw(self, case: CaseChecks, seed: str) -> Sequence[Any]:
         with blaming_the_author(self._source.lab.course.solutions):
-            return case.draw(Draw(f"{seed}/{self._source.lab.name}/{self._name}/{case.label}"))
+            drawn = case.draw(Draw(f"{seed}/{self._source.lab.name}/{self._name}/{case.label}"))
+        if not isinstance(drawn, tuple):
+            self._maker.inputs(case, drawn)  # which says what is wrong with it
+        return drawn
 
-    def _cases(self, inputs: list[tuple[CaseChecks, Any]], public: bool) -> list[Case]:
-        calls = [Call(self._name, self._arguments(checks, given)) for checks, given in inputs]
-        cases, place = [], self._source.lesson.place(self._reference.line)
-        for (checks, _), call, outcome in zip(
-            inputs, calls, _run(calls, self._source.namespace), strict=True
-        ):
-            check_reference(place, self._checks, checks, outcome)
-            relative = self._checks.tolerance
-            scale = min(max(map(_magnitude, call.arguments), default=0) or 1, 1)
-            tolerance = Tolerance(relative, relative * NEIGHBOUR_SCALE * scale)
-            expectation = self._expectation(checks, outcome, tolerance, public)
-            cases.append(
-                Case(
-                    checks.label,
-                    checks.is_edge,
-                    public,
-                    call,
-                    expectation,
-                    tolerance,
-                    long=checks.long,
-                )
+    def _cases(self, inputs: Inputs, public: bool) -> list[Case]:
+        cases = self._maker.cases(inputs, public)
+        exact = [case for case in cases if case.has_one_outcome and not case.long]
+        for mistake, ways in self._mistakes.items() if exact else ():
+            runs = [run([case.probe for case in exact], namespace) for _, namespace in ways]
+            for (written_at, _), outcomes in zip(ways, runs, strict=True):
+                check_mistake(written_at, outcomes[0])
+            for case, by_way in zip(exact, zip(*runs, strict=True), strict=True):
+                if not all(map(case.accepts, by_way)):
+                    case.mistakes[mistake] = [self._stored(each, case) for each in by_way]
+        main = sum(not case.edge for case in cases)
+        return [*cases[:main], *self._rule_cases(cases[0]), *cases[main:]]
+
+    def _rule_cases(self, like: Case) -> list[Case]:
+        if not self._checks.forbidden:
+            return []
+        lesson = self._source.lesson
+        helpers = (each.node for cell in lesson.given_cells for each in cell.statements)
+        exempt = {*lesson.references, *(e.name for e in helpers if isinstance(e, ast.FunctionDef))}
+        probe = Inspect(self._name, self._checks.forbidden, sorted(exempt))
+        (outcome,) = run([probe], self._source.namespace)
+        if isinstance(outcome, Returned) and (found := items(outcome.value)):
+            raise UserError(
+                f"{lesson.place(self._reference.line)}: the solution of {self._name} itself uses "
+                f"{in_words(str(found[0]))}, at `{found[2]}`. Rewrite it, or lift the rule "
+                f"({self._checks.place})."
             )
-            if not cases[-1].accepts(outcome):
-                raise UserError(
-                    f"{checks.place}: the reference's result is not `between` these bounds. "
-                    "Widen them."
-                )
-        short = [case for case in cases if not case.long]
-        for mistake, ways in self._mistakes.items():
-            runs = [_run([case.probe for case in short], namespace) for _, namespace in ways]
-            for (written_at, _), run in zip(ways, runs, strict=True):
-                check_mistake(written_at, run[0])
-            for case, outcomes in zip(short, zip(*runs, strict=True), strict=True):
-                if not all(map(case.accepts, outcomes)):
-                    case.mistakes[mistake] = [self._stored(each, case) for each in outcomes]
-        return cases
+        return [Case("the rules", False, like.public, probe, Close([[]]), like.tolerance)]
 
-    def _expectation(
-        self, checks: CaseChecks, outcome: Outcome, tolerance: Tolerance, public: bool
-    ) -> Expectation:
-        if checks.between:
-            return Between(*checks.between)
-        if isinstance(outcome, Raised):
-            return Raises(outcome.error)
-        assert isinstance(outcome, Returned)
-        with blaming_the_author(self._source.lab.course.solutions):
-            values = self._readings(outcome.value)
-        return Close([_rounded(each, tolerance) for each in values] if public else values)
+    def _veiled(self, case: Case) -> Case:
+        """What is left of a case once all that would give the answer away is taken out."""
+        wanted = case.expectation
+        if isinstance(wanted, Options):
+            return replace(case, expectation=replace(wanted, right=None))
+        model = wanted.layout if isinstance(wanted, Property) else case.expected
+        outline = Outline.of(model, case.tolerance) if model is not None else Outline()
+        return replace(case, expectation=outline, mistakes={}, hint="")
 
     @cached_property
     def _mistakes(self) -> dict[str, list[tuple[str, dict[str, Any]]]]:
@@ -147,10 +159,7 @@ class KeyMaker:
             if not mistake.answers:
                 raise UserError(f"{mistake.place}: give this mistake its code, after the hint.")
         return {
-            mistake.id: [
-                (place_of(each), source.with_answer(source.code(self._name, each)))
-                for each in mistake.answers
-            ]
+            mistake.id: [(place_of(e), source.answering(self._name, e)) for e in mistake.answers]
             for mistake in mistakes
             if mistake.id not in GENERAL_MISTAKES
         } | {
@@ -160,35 +169,18 @@ class KeyMaker:
 
     @cached_property
     def _other_answers(self) -> list[str]:
-        """The other questions that take this one's example, and give other numbers for it."""
-        case = next(each for each in self._checks.cases if each.example is not None)
-        arguments, namespace = self._arguments(case, case.example), self._source.namespace
-        (own,) = _run([Call(self._name, arguments)], namespace)
-        references = self._source.lesson.references
-        alike = [
-            n for n, each in references.items() if each.parameters == self._reference.parameters
-        ]
-        outcomes = {name: _run([Call(name, arguments)], namespace)[0] for name in alike}
+        """The other questions that take this one's example, and give other values for it."""
+        case = next((each for each in self._declared if each.example is not None), None)
+        probe = case and self._maker.probe(case, case.example, public=True)
+        if not isinstance(probe, Call) or probe.use or probe.first:
+            return []
+        namespace, references = self._source.namespace, self._source.lesson.references
+        (own,) = run([probe], namespace)
+        alike = [n for n, e in references.items() if e.parameters == self._reference.parameters]
+        outcomes = {name: run([replace(probe, function=name)], namespace)[0] for name in alike}
         return [
             name for name, each in outcomes.items() if isinstance(each, Returned) and each != own
         ]
-
-    def _arguments(self, case: CaseChecks, arguments: Any) -> list[Argument]:
-        parameters, namespace = self._reference.parameters, self._source.namespace
-        check_arguments(case, arguments, namespace[self._name])
-        references = {name: namespace[name] for name in self._source.lesson.references}
-        try:
-            return [
-                stored(value, references, name)
-                for value, name in zip(arguments, parameters, strict=False)
-            ]
-        except (TypeError, ValueError) as error:
-            raise UserError(
-                f"{case.place}: {error}. Use numbers, text, lists, arrays, DataFrames or functions."
-            ) from None
-
-    def _readings(self, value: Value) -> list[Value]:
-        return [value, *(self._checks.readings(value) if self._checks.readings else [])]
 
     def _stored(self, outcome: Outcome, case: Case) -> list[Outcome | TooLong]:
         """A mistake's outcome without any trace of its code, and the readings that go with it."""
@@ -201,31 +193,12 @@ class KeyMaker:
             return [TooLong(most)]
         values = [outcome.value]
         with suppress(Exception):  # a mistake's result may be too odd for the author's function
-            values = self._readings(outcome.value)
-        return [
-            Returned(_rounded(each, case.tolerance) if case.public else each) for each in values
-        ]
+            values = self._maker.readings(outcome.value)
+        return [Returned(rounded(each, case.tolerance) if case.public else each) for each in values]
 
 
-def _run(calls: list[Call], namespace: dict[str, Any]) -> list[Outcome]:
-    ended = run_probes(calls, namespace)
-    if isinstance(ended, list):
-        return ended
-    # Stopped: find out on which of the calls.
-    return [_run([call], namespace)[0] for call in calls] if calls[1:] else [ended]
-
-
-def _magnitude(argument: Argument) -> float:
-    if isinstance(argument, Array) and argument.dtype in ("float", "int"):
-        return float(np.nanmax(np.abs(argument.values), initial=0))
-    value = argument.value if isinstance(argument, Constant) else None
-    return abs(value) if isinstance(value, int | float) else 0
-
-
-def _rounded(value: Value, tolerance: Tolerance) -> Value:
-    """Without the last digits, which differ between machines and would make a handout stale."""
-    if isinstance(value, list):
-        return [_rounded(item, tolerance) for item in value]
-    if not isinstance(value, float):
-        return value
-    return 0.0 if abs(value) < tolerance.absolute / 100 else float(f"{value:.8g}")
+def _is_secret(case: Case) -> bool:
+    """A variable is the same for everyone, so what it is compared with is the answer itself."""
+    wanted = case.expectation
+    knows_nothing = isinstance(wanted, Property) and not (wanted.inputs or wanted.measure.free)
+    return isinstance(case.probe, Read) and not knows_nothing

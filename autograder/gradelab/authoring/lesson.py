@@ -1,48 +1,25 @@
-"""Reading a lesson.py: its cells, its reference solutions, and which cell depends on which."""
+"""A lesson: its cells, its reference solutions, and which cell depends on which."""
 
 import ast
+import math
 import re
+from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from types import CodeType
-
-import jupytext
+from typing import Any
 
 from gradelab.errors import UserError
-from gradelab.files import read_text
 from gradelab.labcheck.cells import statements
 from gradelab.labcheck.definitions import operands
+from gradelab.labcheck.key import Kind
 
-BEGIN, END = "BEGIN SOLUTION", "END SOLUTION"
-# The code cells that `build` adds to a lesson. Each works in a fresh kernel, or says why not.
-_FILES_MISSING = """\
-The lab's files are missing. On Colab, run the cells again from the top. Elsewhere, "
-        "move this notebook back into the folder that it came in, and restart the kernel."""
-IMPORT_CHECKS = f"""\
-# Run this cell to load the checks
-try:
-    from labcheck.notebook import check, check_all
-except ImportError:
-    from IPython.core.error import UsageError
-
-    raise UsageError(
-        "{_FILES_MISSING}"
-    ) from None"""
-_CALL = f"""\
-try:
-    import labcheck.notebook
-except ImportError:
-    print(
-        "{_FILES_MISSING}"
-    )
-else:
-    display(labcheck.notebook.CALL)"""
-CHECK = "# Run this cell to check {0}\n" + _CALL.replace("CALL", 'check("{0}")')
-CHECK_ALL = "# Run this cell to check everything\n" + _CALL.replace("CALL", "check_all()")
-_MARKER = re.compile(r"#+\s*(begin|end)[\s_-]*solutions?\b", re.IGNORECASE)
+from . import markers
+from .lesson_file import FileCell, LessonFile
+from .markers import BEGIN, END
 
 
 @dataclass
@@ -58,15 +35,20 @@ class Statement:
         return {*operands(self.code, "STORE_NAME")}
 
     @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
     def reads(self) -> frozenset[str]:
         return operands(self.code, "LOAD_NAME", "LOAD_GLOBAL")
 
 
-@dataclass
+@dataclass(eq=False)
 class Cell:
-    kind: str  # "code", "markdown" or "raw"
+    kind: str  # "code", "markdown" or "raw"; or "tests", which only says where those stand
     source: str
     line: int
+    attachments: dict[str, Any] = field(default_factory=dict)
     statements: list[Statement] = field(default_factory=list)
     question: str | None = None
     needs: list[str] = field(default_factory=list)  # questions that it cannot run without
@@ -77,17 +59,16 @@ class Cell:
         return {name for each in self.statements for name in each.binds}
 
     @property
-    def handout_source(self) -> str:
-        if not self.is_display:
-            return self.source
-        return f"{' '.join(['%%needs', *self.needs]) if self.needs else '%%lesson'}\n{self.source}"
+    def reads(self) -> set[str]:
+        return {name for each in self.statements for name in each.reads}
 
 
 @dataclass
 class Reference:
     name: str
+    kind: Kind
     parameters: list[str]
-    source: str  # without the docstring and the markers
+    source: str  # without the markers, and a function's without its docstring
     hidden_lines: list[str]  # what lies between the markers
     line: int
     has_docstring: bool
@@ -95,37 +76,40 @@ class Reference:
 
 class Lesson:
     def __init__(self, path: Path) -> None:
-        self.path, text = path, read_text(path)
-        self._check_markers(text)
+        file = LessonFile(path)
+        self.path, self.place = path, file.place
         self.cells: list[Cell] = []
         self.references: dict[str, Reference] = {}
-        position = 0
-        for cell in jupytext.reads(text, "py:percent").cells:
-            if cell.cell_type == "code":
-                position = max(position, text.find(cell.source.partition("\n")[0] + "\n", position))
-            self._add(Cell(cell.cell_type, cell.source, text.count("\n", 0, position) + 1))
-            position += len(cell.source) if cell.cell_type == "code" else 0
-        if not self.references:
+        named = (markers.QUESTION.match(each.source) for each in file.cells)
+        self.tested = {each[2] for each in named if each and each[1] == "TESTS"}
+        for cell in file.cells:
+            self._add(cell)
+        # Each question's cells. Its check follows the last.
+        self.questions: dict[str, list[Cell]] = {}
+        for each in self.cells:
+            if each.question:
+                self.questions.setdefault(each.question, []).append(each)
+        if not self.questions:
             raise UserError(
                 f"{path} has no question. Put a function's body between ### {BEGIN} and ### {END}."
             )
-        heading = re.match(r"\s*# +(.+)", self.cells[0].source)
-        if self.cells[0].kind != "markdown" or not heading:
+        prose = (each for each in self.cells if each.kind == "markdown" and not each.question)
+        titles = ((each, re.match(r"\s*# +(.+)", each.source)) for each in prose)
+        found = [(cell, title[1].strip()) for cell, title in titles if title]
+        if not found:
             raise UserError(
-                f"{path}, line 1: begin with a Markdown cell that starts with `# Title`."
+                f"{self.place(1)}: begin with a Markdown cell that starts with `# Title`."
             )
-        self.title = heading[1].strip()
+        self.title_cell, self.title = found[0]
         self.statements = [each for cell in self.cells for each in cell.statements]
-        setup = next(cell for cell in self.cells if cell.kind == "code")
-        assignments = [
-            each
-            for each in setup.statements
-            if not isinstance(each.node, ast.Import | ast.ImportFrom)
-        ]
+        first = next((cell.statements for cell in self.cells if cell.kind == "code"), [])
+        assignments = [each for each in first if not each.is_import]
         self.variables = sorted(
-            {name for each in assignments for name in each.binds} - {*self.references}
+            {n for each in assignments for n in each.binds} - {*self.references}
         )
-        self._find_needs()
+        self._check_names()
+        if not self.tested:  # imported tests may read anything, so every cell is run for them
+            self._find_needs()
 
     @property
     def given_cells(self) -> list[Cell]:
@@ -134,36 +118,64 @@ class Lesson:
     @property
     def setup_cells(self) -> list[Cell]:
         """Those above the first question that are always run."""
-        above = takewhile(lambda cell: not cell.question, self.cells)
+        above = takewhile(lambda cell: not (cell.question and cell.kind != "markdown"), self.cells)
         return [cell for cell in above if cell.statements and not cell.is_display]
 
-    def place(self, line: int) -> str:
-        return f"{self.path}, line {line}"
+    def kind(self, question: str) -> Kind:
+        if question in self.references:
+            return self.references[question].kind
+        return "tests" if question in self.tested else "written"
 
-    def _check_markers(self, text: str) -> None:
-        opened = 0
-        for number, line in enumerate(text.split("\n"), 1):
-            marker = _MARKER.search(line)
-            if marker and BEGIN not in line and END not in line:
-                raise UserError(
-                    f"{self.place(number)}: write the marker as ### {BEGIN} or ### {END}."
-                )
-            if opened and (BEGIN in line or line.startswith("# %%")):
-                break
-            if END in line and not opened:
-                raise UserError(
-                    f"{self.place(number)}: this ### {END} has no ### {BEGIN} above it. Add one."
-                )
-            opened = number if BEGIN in line else 0 if END in line else opened
-        if opened:
-            raise UserError(
-                f"{self.place(opened)}: this ### {BEGIN} is never closed. Add ### {END} after "
-                "the solution."
-            )
+    def given_source(self, cell: Cell) -> str:
+        """As students get it."""
+        if not cell.is_display or self.tested:
+            return cell.source
+        return f"{' '.join(['%%needs', *cell.needs]) if cell.needs else '%%lesson'}\n{cell.source}"
 
-    def _add(self, cell: Cell) -> None:
+    def behind(self, names: set[str], above: float = math.inf) -> list[Cell]:
+        """The cells above that line that make these names, directly or not."""
+        cells = [each for each in self.cells if each.line < above and not each.is_display]
+        cells = [e for e in cells if not e.question or self.kind(e.question) != "written"]
+        while True:
+            found = [each for each in cells if each.binds & names]
+            if (more := names.union(*(each.reads for each in found))) == names:
+                return found
+            names = more
+
+    def _add(self, raw: FileCell) -> None:
+        if raw.kind == "code":
+            raw = replace(raw, source=markers.AUTHORS_LINE.sub("", raw.source))
+        named = markers.QUESTION.match(raw.source)
+        if raw.kind != "code" and not named:
+            markers.refuse_secrets(raw, self.place)
+        markers.check_markers(raw, self.place)
+        cell = Cell(raw.kind, raw.source, raw.line, raw.attachments)
+        if named:
+            if not markers.NAME.fullmatch(named[2]):
+                raise UserError(
+                    f"{self.place(raw.line)}: follow ### {named[1]} with one name, of letters, "
+                    "digits, _ and -."
+                )
+            cell.question, cell.source = named[2], raw.source[named.end() :]
+            cell.line += named[0].count("\n")
+            cell.kind = "tests" if named[1] == "TESTS" else cell.kind
+        if not (cell.question or cell.source.strip()):
+            return
         self.cells.append(cell)
-        for each in statements(cell.source) if cell.kind == "code" else ():
+        if cell.kind != "code":
+            return
+        cell.statements = self._statements(cell)
+        if cell.question and (cell.question in self.tested or cell.question not in cell.binds):
+            return
+        markers.refuse_secrets(replace(raw, metadata={}) if named else raw, self.place)
+        if cell.question or BEGIN in cell.source:
+            reference = self._reference(cell)
+            cell.question = reference.name
+            self.references[reference.name] = reference
+
+    def _statements(self, cell: Cell) -> list[Statement]:
+        found = []
+        for each in statements(cell.source):
             try:
                 if isinstance(each.node, SyntaxError):
                     raise SyntaxError(
@@ -176,42 +188,65 @@ class Lesson:
                     f"{self.place(error.lineno or cell.line)}: SyntaxError: {error.msg}. "
                     "Fix that line."
                 ) from None
-            cell.statements.append(Statement(node, code))
-        if BEGIN in cell.source:
-            reference = self._reference(cell)
-            cell.question = reference.name
-            self.references[reference.name] = reference
+            found.append(Statement(node, code))
+        return found
 
     def _reference(self, cell: Cell) -> Reference:
-        node = cell.statements[0].node if len(cell.statements) == 1 else None
-        if not isinstance(node, ast.FunctionDef):
-            raise UserError(
-                f"{self.place(cell.line)}: a cell with solution markers must hold one function "
-                "and nothing else. Move the rest to another cell."
-            )
-        if node.name in self.references:
-            raise UserError(
-                f"{self.place(cell.line)}: {node.name} is a question twice. Rename one."
-            )
+        hidden = "\n".join(markers.REGION.findall(cell.source) or [cell.source]).split("\n")
+        hidden_lines = [line.strip() for line in hidden if line.strip()]
+        source, node = markers.without_markers(cell.source), self._answer_in(cell)
+        if isinstance(node, str):
+            return Reference(node, "variable", [], source, hidden_lines, cell.line, True)
         has_docstring = ast.get_docstring(node) is not None
-        lines = cell.source.split("\n")
-        first_body_line = (
-            (node.body[0].end_lineno or 0) if has_docstring else node.body[0].lineno - 1
-        )
-        body = [
-            line for line in lines[first_body_line - cell.line + 1 :] if not _MARKER.search(line)
-        ]
-        hidden = re.findall(rf"{BEGIN}.*?\n(.*?)[^\n]*{END}", cell.source, re.DOTALL)
+        if isinstance(node, ast.ClassDef):
+            return Reference(node.name, "class", [], source, hidden_lines, cell.line, has_docstring)
+        first = (node.body[0].end_lineno or 0) if has_docstring else node.body[0].lineno - 1
+        body = markers.without_markers("\n".join(cell.source.split("\n")[first - cell.line + 1 :]))
         return Reference(
             node.name,
+            "function",
             [argument.arg for argument in node.args.args],
-            "\n".join([f"def {node.name}({ast.unparse(node.args)}):", *body]),
-            [line.strip() for part in hidden for line in part.split("\n") if line.strip()],
+            f"def {node.name}({ast.unparse(node.args)}):\n{body}",
+            hidden_lines,
             cell.line,
             has_docstring,
         )
 
+    def _answer_in(self, cell: Cell) -> ast.FunctionDef | ast.ClassDef | str:
+        """The cell's one function or class, or else the variable that it assigns last."""
+        nodes = [each.node for each in cell.statements]
+        definitions = [each for each in nodes if isinstance(each, ast.FunctionDef | ast.ClassDef)]
+        if definitions and len(nodes) == 1:
+            return definitions[0]
+        last = [each.binds for each in cell.statements if each.binds][-1:]
+        name = cell.question or (min(last[0]) if last and len(last[0]) == 1 else None)
+        if name and all(cell.question and each.name != name for each in definitions):
+            return name
+        cure = (
+            "must hold one function or class and nothing else. Move the rest to another cell"
+            if definitions
+            else "must end by assigning one variable. Or begin it with `### QUESTION name`"
+        )
+        raise UserError(f"{self.place(cell.line)}: a cell with solution markers {cure}.")
+
+    def _check_names(self) -> None:
+        for name, reference in self.references.items():
+            first, *others = self.questions[name]
+            if others:
+                raise UserError(
+                    f"{self.place(others[0].line)}: {name} is a question twice. Rename one."
+                )
+            again = [each for each in self.cells if name in each.binds and each.line > first.line]
+            if again and reference.kind == "variable":
+                raise UserError(
+                    f"{self.place(again[0].line)}: this cell assigns to {name}, which is a "
+                    "question. Use another name here."
+                )
+
     def _find_needs(self) -> None:
+        """A cell that needs a question waits for it, unless a variable's answer needs the cell."""
+        variables = [e for e in self.cells if e.question and self.kind(e.question) == "variable"]
+        needed = {e for v in variables for e in self.behind(v.reads, above=v.line)}
         depends = {name: {name} for name in self.references}
         for cell in self.given_cells:
             if all(isinstance(each.node, ast.FunctionDef) for each in cell.statements):
@@ -223,8 +258,17 @@ class Lesson:
                 needs |= _union(depends, each.reads)
                 depends.update(dict.fromkeys(each.binds - self.references.keys(), needs))
             cell.needs = [name for name in self.references if name in needs]
-            cell.is_display = bool(cell.needs)
+            cell.is_display = bool(cell.needs) and cell not in needed
 
 
 def _union(depends: dict[str, set[str]], names: frozenset[str]) -> set[str]:
     return {each for name in names for each in depends.get(name, ())}
+
+
+def imports_in(tree: ast.AST) -> Iterator[tuple[int, str]]:
+    """The line and the top-level module of each, however deep it stands."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, each.name.partition(".")[0]) for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.lineno, node.module.partition(".")[0]

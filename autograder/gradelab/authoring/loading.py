@@ -4,28 +4,28 @@ import linecache
 import os
 import pickle
 import random
-import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from gradelab.errors import UserError
-from gradelab.files import read_text, write_tree
+from gradelab.files import read_text
 from gradelab.labcheck.cells import start_shell
 from gradelab.labcheck.execution import seed_generators
 from gradelab.labcheck.quiet import quietly
 from gradelab.labcheck.watchdog import TimeIsUp, run_limited
 
+from .answers import Answer
 from .blame import blaming_the_author
-from .checks import Answer, Lab, QuestionChecks
-from .code import answer_source
+from .checks import QuestionChecks
+from .code import answer_source, place_of
 from .course import LabFolder
-from .lesson import Lesson, Statement
+from .lab import Lab
+from .lesson import Cell, Lesson, Statement
+from .validation import check_declarations
+from .workspace import as_in_the_notebook
 
 LESSON_SECONDS = 300  # for one statement
 
@@ -33,58 +33,65 @@ LESSON_SECONDS = 300  # for one statement
 class LoadedLab:
     def __init__(self, lab: LabFolder) -> None:
         self.lab = lab
-        self.lesson = Lesson(lab.folder / "lesson.py")
-        with self._as_in_the_notebook():
+        linecache.checkcache()
+        self.lesson = Lesson(lab.lesson_file)
+        with as_in_the_notebook(lab):
             self.namespace = self._run_lesson()
-            self.checks = self._run_checks()
+            self.declarations = self._run_checks()
+        self.declared = {name: self.declarations.questions[name] for name in self.lesson.questions}
+        # Of the questions that have a reference to compute what is right.
+        self.checks = {
+            name: each for name, each in self.declared.items() if isinstance(each, QuestionChecks)
+        }
 
     def code(self, question: str, answer: Answer) -> str:
-        return answer_source(answer, question, self.lesson.references[question].source)
+        return answer_source(answer, self.lesson.references[question])
 
     def with_answer(self, code: str) -> dict[str, Any]:
-        """The lesson's names, with one function replaced."""
+        """The lesson's names, with one answer replaced."""
         namespace = dict(self.namespace)
         filename = f"<answer {hash(code):x}>"  # so that its lines can be found, as a cell's can
         linecache.cache[filename] = (0, None, code.splitlines(keepends=True), filename)
         exec(compile(code, filename, "exec"), namespace)
         return namespace
 
-    @contextmanager
-    def _as_in_the_notebook(self) -> Iterator[None]:
-        """With the lab's data at hand and its modules importable, and nothing left behind."""
-        folders = [str(self.lab.folder), str(self.lab.course.solutions)]
-        sys.path[:0] = folders
-        wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-        linecache.checkcache()
+    def answering(self, question: str, answer: Answer) -> dict[str, Any]:
+        """Likewise, for an answer that the author wrote."""
+        code = self.code(question, answer)
         try:
-            with tempfile.TemporaryDirectory() as folder, chdir(folder):
-                write_tree(Path("data"), self.lab.data)
-                yield
-        finally:
-            del sys.path[: len(folders)]
-            sys.dont_write_bytecode = wrote_bytecode
-            for name, module in list(sys.modules.items()):
-                if str(Path(vars(module).get("__file__") or "").parent) in folders:
-                    del sys.modules[name]
+            if self.lesson.kind(question) != "variable":
+                return self.with_answer(code)
+            with as_in_the_notebook(self.lab), quietly():
+                self._seed()
+                return self.with_answer(code)
+        except Exception as error:
+            raise UserError(
+                f"{place_of(answer)}: {type(error).__name__}: {error}. Fix this answer. It runs as "
+                "a student's would: it can use the lesson's names, and none from checks.py."
+            ) from None
+
+    def _seed(self) -> None:
+        if (seed := self.lab.settings.otter["seed"]) is not None:
+            seed_generators(seed)
+
+    def _is_run(self, cell: Cell) -> bool:
+        """What only shows a result is left to `verify`, which runs the whole lesson."""
+        is_plot = cell.question and self.lesson.kind(cell.question) == "written"
+        return bool(cell.statements and not cell.is_display and (self.lesson.tested or not is_plot))
 
     def _run_lesson(self) -> dict[str, Any]:
         """Also settles which cells are for display: they show something, and change nothing."""
         os.environ["MPLBACKEND"] = "agg"
         namespace: dict[str, Any] = start_shell(ModuleType("__lesson__"), os.getcwd()).user_ns
         namespace["np"] = np
-        seed = self.lab.course.otter_settings["seed"]
         seed_generators(0)
-        for cell in self.lesson.cells:
-            if cell.statements and not cell.needs:
-                if seed is not None:
-                    seed_generators(seed)
-                before = None if cell.binds else _state(namespace)
-                with quietly() as output:
-                    for statement in cell.statements:
-                        self._run_statement(statement, namespace)
-                cell.is_display = (
-                    output.written and before is not None and before == _state(namespace)
-                )
+        for cell in filter(self._is_run, self.lesson.cells):
+            self._seed()
+            before = None if cell.binds or cell.question else _state(namespace)
+            with quietly() as output:
+                for statement in cell.statements:
+                    self._run_statement(statement, namespace)
+            cell.is_display = output.written and before is not None and before == _state(namespace)
         return namespace
 
     def _run_statement(self, statement: Statement, namespace: dict[str, Any]) -> None:
@@ -97,10 +104,12 @@ class LoadedLab:
             ) from None
         except Exception as error:
             cure = "Data files go in data/." if isinstance(error, OSError) else "Fix that line."
+            if isinstance(error, ModuleNotFoundError):
+                cure = f"Install it, and list it in {self.lab.folder / 'requirements.txt'}."
             raise UserError(f"{place}: {type(error).__name__}: {error}. {cure}") from None
 
-    def _run_checks(self) -> dict[str, QuestionChecks]:
-        path, references = self.lab.folder / "checks.py", self.lesson.references
+    def _run_checks(self) -> Lab:
+        path = self.lab.folder / "checks.py"
         text = read_text(path, "`gradelab new` writes an example to start from.")
         namespace = dict(self.namespace)
         with blaming_the_author(self.lab.course.solutions):
@@ -110,21 +119,8 @@ class LoadedLab:
             raise UserError(
                 f"{path}, line 1: begin with `lab = Lab()`, and declare the questions on it."
             )
-        for name, checks in lab.questions.items():
-            if name not in references:
-                raise UserError(
-                    f"{checks.place}: {name} is not a question of lesson.py. Put its body between "
-                    "solution markers there, or remove these checks."
-                )
-            if not any(case.example is not None and not case.is_edge for case in checks.cases):
-                raise UserError(f"{checks.place}: give {name} a `case` with an `example`.")
-        for name, reference in references.items():
-            if name not in lab.questions:
-                raise UserError(
-                    f"{self.lesson.place(reference.line)}: {name} has no checks. "
-                    f"Add `lab.question({name}, points=4)` and its cases to checks.py."
-                )
-        return {name: lab.questions[name] for name in references}
+        check_declarations(lab, self.lesson)
+        return lab
 
 
 def _state(namespace: dict[str, Any]) -> list[bytes]:

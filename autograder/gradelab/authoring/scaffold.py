@@ -29,7 +29,7 @@ def copy_course(folder: Path) -> None:
     )
 
 
-def start_lab(course: Course, name: str) -> Path:
+def free_folder(course: Course, name: str) -> Path:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,60}", name):
         raise UserError(
             f"{name!r} cannot name a lab. Use letters, digits and hyphens, as in 06-softmax."
@@ -37,6 +37,11 @@ def start_lab(course: Course, name: str) -> Path:
     folder = course.solutions / name
     if folder.exists():
         raise UserError(f"{folder} exists already. Choose another name.")
+    return folder
+
+
+def start_lab(course: Course, name: str) -> Path:
+    folder = free_folder(course, name)
     starter = (ENGINE / "authoring/starter").glob("*.py.txt")
     write_tree(folder, {path.name.removesuffix(".txt"): read_text(path) for path in starter})
     return folder

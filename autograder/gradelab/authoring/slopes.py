@@ -1,15 +1,15 @@
 """A gradient by finite differences, to check the reference against and to show to students."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from gradelab.errors import UserError
+from gradelab.labcheck.comparison import Tolerance, same
 from gradelab.labcheck.key import Case
-from gradelab.labcheck.values import Tolerance, Value, leaves, same, show
+from gradelab.labcheck.values import Value, leaves, mapped, show
 
-from .checks import Function
+from .answers import Function
 from .code import place_of
 
 NUDGE = 1e-5
@@ -30,16 +30,11 @@ def finite_differences(nudged: Function, case: Case, namespace: dict[str, Any]) 
             ) from None
 
     nudges = NUDGE * np.eye(len(leaves(expected)))
-    slopes = _laid_out(((cost(each) - cost(-each)) / (2 * NUDGE) for each in nudges), expected)
+    each_slope = ((cost(each) - cost(-each)) / (2 * NUDGE) for each in nudges)
+    slopes = mapped(expected, lambda _: round(next(each_slope), 7))
     if not same(slopes, expected, TOLERANCE):
         raise UserError(
             f"{place_of(nudged)}: finite differences give {show(slopes)}, and the reference "
             f"{show(expected)}. One of the two is wrong."
         )
     return slopes
-
-
-def _laid_out(slopes: Iterator[float], like: Value) -> Value:
-    if isinstance(like, list):
-        return [_laid_out(slopes, item) for item in like]
-    return round(next(slopes), 7)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gradelab.authoring.course import Course
+from gradelab.authoring.course import Course, LabFolder
 from gradelab.errors import UserError
 from gradelab.files import write_tree
 from gradelab.terminal import say, say_some
@@ -34,38 +34,73 @@ def build(root: Path, prefixes: list[str]) -> None:
     from gradelab.publish.build import build as build_lab
 
     for lab in labs:
-        for notebook, copy in build_lab(lab):
-            say(f"Someone had worked in {notebook}. That work is kept as {copy}.")
+        kept = [f"{path} is kept as {copy}" for path, copy in build_lab(lab)]
+        say_some("Not as the last build left them, so someone may have worked in them:", kept)
         say(
             f"Built {lab.name}: handout in {root / 'assignments' / lab.name}, private files in "
             f"{root / 'dist' / lab.name}"
         )
 
 
+def import_lab(root: Path, notebook: Path, name: str, confined: bool) -> None:
+    from gradelab.importing.folder import import_notebook
+
+    course = Course.at(root)
+    imported = import_notebook(notebook, course, name)
+    lab = course.lab(name)
+    by_hand = sum(each.is_written for each in imported.questions)
+    say(
+        f"Made {lab.folder} from {imported.peer}'s {notebook.name}: "
+        f"{len(imported.questions) - by_hand} tested question(s), and {by_hand} for a person to "
+        f"mark, worth {sum(each.points for each in imported.questions):g} points."
+    )
+    say_some("Changed or not carried over:", imported.remarks, most=len(imported.remarks))
+    say(
+        "",
+        "The tests run unchanged, in the sandbox, beside the student's code. That protects your "
+        "machine, your files and other students' grades. It does not stop code that is written to "
+        "fool a test from doing so, as it could with the peer.",
+        "",
+    )
+    try:
+        verify(root, [name], 1, confined)
+    except UserError as error:
+        raise UserError(
+            f"{error}\nThe lab is written. When that is mended, run `gradelab verify {name}`."
+        ) from None
+    say(f"Next: `gradelab build {name}`, or `gradelab grade {name} SUBMISSIONS -o DIR`.")
+
+
 def verify(root: Path, prefixes: list[str], seeds: int, confined: bool) -> None:
-    labs = Course.at(root).labs(prefixes)
+    problems = sum(_report(lab, seeds, confined) for lab in Course.at(root).labs(prefixes))
+    if problems:
+        raise UserError(f"{problems} problem(s), listed above. Fix them before the lab goes out.")
+
+
+def _report(lab: LabFolder, seeds: int, confined: bool) -> int:
+    """Proves the lab, prints what was found, and counts the problems."""
     from gradelab.authoring.source import LabSource
     from gradelab.verify.proof import prove
 
-    problems = 0
-    for lab in labs:
-        source = LabSource(lab)
-        proof = prove(source, seeds, confined)
-        problems += len(proof.problems)
-        say(
-            f"{'✗' if proof.problems else '✓'} {lab.name}: {len(source.checks)} questions, "
-            f"{proof.right_answers} right answers, "
-            f"{proof.mistakes} named mistakes, {proof.mutants} mutants"
-        )
-        for line in [
-            *(f"Equivalent mutant of {each}" for each in proof.equivalents),
-            *(f"Note: {each}" for each in dict.fromkeys(proof.notes)),
-            *proof.problems,
-        ]:
-            first, *rest = line.split("\n")
-            say(f"  - {first}", *(f"      {each}" for each in rest))
-    if problems:
-        raise UserError(f"{problems} problem(s), listed above. Fix them before the lab goes out.")
+    source = LabSource(lab)
+    proof = prove(source, seeds, confined)
+    counts = {
+        "questions": len(source.declared),
+        "right answers": proof.right_answers,
+        "named mistakes": proof.mistakes,
+        "mutants": proof.mutants,
+        "imported tests": proof.imported_tests,
+    }
+    found = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    say(f"{'✗' if proof.problems else '✓'} {lab.name}: {found}")
+    for line in [
+        *(f"Equivalent mutant of {each}" for each in proof.equivalents),
+        *(f"Note: {each}" for each in dict.fromkeys(proof.notes)),
+        *proof.problems,
+    ]:
+        first, *rest = line.split("\n")
+        say(f"  - {first}", *(f"      {each}" for each in rest))
+    return len(proof.problems)
 
 
 def export(root: Path, target: str, prefix: str, out: Path) -> None:

@@ -23,7 +23,7 @@ class Grader:
     """
 
     def __init__(self, spec: GradingSpec, policy: SandboxPolicy) -> None:
-        self._spec, self._policy = spec, policy
+        self._spec, self._policy, self.lab = spec, policy, spec.key.lab
         self.sandbox = self._sandbox_on(lab_environment(spec.requirements))
         self._other: Sandbox | None = None  # with the versions of the last student who needed one
         self._proven: list[Environment] = []
@@ -46,9 +46,7 @@ class Grader:
         for _ in range(2):
             try:
                 self.sandbox.start()  # warms up while the notebook is read
-                choice = choose(
-                    files, spec.key.lab, spec.key.names, spec.handout_cells, spec.file_contents
-                )
+                choice = choose(files, spec.key, spec.handout_cells, spec.file_contents)
                 self._prove(self.sandbox)
                 grading = NotebookGrading(spec, choice, quick)
                 return grading.grade(student, self.sandbox, self._sandbox_like)

@@ -21,6 +21,8 @@ def located(name: str, definition: Definition, spans: list[Span], cells: Cells) 
     code, *helpers = [
         _DOCSTRING.sub("", each[:MAX_CODE_CHARACTERS], count=1) for each in texts
     ] or [""]
+    if spans and not spans[0].first:  # whole cells, which are all the answer's
+        return replace(definition, code="\n\n".join([code, *helpers]))
     sources = [each for each in cells.values() if name in each and not STUB.search(each)]
     is_one_of_several = spans and sum(defined_in(each).count(name) for each in sources) > 1
     place = _place(spans[0]) if is_one_of_several else ""

@@ -1,9 +1,12 @@
 """Showing that a sandbox admits honest code and confines it, before anyone is scored in it."""
 
+from collections.abc import Iterator
 from contextlib import closing
 
 from gradelab.errors import UserError
 from gradelab.labcheck.execution import STATEMENT_SECONDS, Failure
+from gradelab.labcheck.key import Key
+from gradelab.labcheck.result import QuestionResult
 from gradelab.labcheck.wording import details
 from gradelab.notebook.choice import Choice
 from gradelab.notebook.reading import Notebook
@@ -35,14 +38,23 @@ def prove_sandbox(spec: GradingSpec, sandbox: Sandbox) -> None:
     notebook = Notebook("the solution", dict(enumerate(spec.solved_cells, 1)))
     grading = NotebookGrading(spec, Choice(notebook, {}, [], []), quick=False)
     result = grading.grade("solution", sandbox, lambda versions: sandbox)
-    if failing := next((each for each in result.questions if not each.works), None):
+    if failing := next(shortfalls(spec.key, result.questions), None):
         raise UserError(
             f"The solution of {spec.key.lab} itself fails `{failing.name}` in the sandbox "
             f"({described(sandbox.environment.versions)}), so nobody is scored.\n"
             + "\n".join([details(failing), *result.notes])
-            + "\nList every package that it uses in solutions/requirements.txt, and run "
+            + "\nList every package that it uses in its requirements.txt, and run "
             "`gradelab verify`."
         )
+
+
+def shortfalls(key: Key, results: list[QuestionResult]) -> Iterator[QuestionResult]:
+    """Of the lab's own solution."""
+    for each in results:
+        unproven = {case.label for case in key.question(each.name).cases if case.unproven}
+        is_short = {*each.failed_tests} - unproven if each.failed_tests else not each.works
+        if is_short and each.status != "unmarked":
+            yield each
 
 
 def _prove_reading(sandbox: Sandbox) -> None:

@@ -1,6 +1,6 @@
 """Everything that grading one lab needs, as data that can be stored or sent to another machine."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -39,7 +39,7 @@ class GradingSpec:
 
     @cached_property
     def handout(self) -> Handout:
-        questions = {each.name: each.notebook_names for each in self.key.questions}
+        questions = {each.name: replace(each, cases=[], mistakes={}) for each in self.key.checked}
         return Handout(
             distribution_names(self.requirements),
             self.setup_cells,

@@ -5,13 +5,15 @@ from contextlib import closing
 from functools import partial
 
 from gradelab.labcheck.assessment import Assessor
+from gradelab.labcheck.diagnosis import listed, unmarked
 from gradelab.labcheck.execution import STATEMENT_SECONDS, Failure, RunOptions, other_options
-from gradelab.labcheck.key import Question
-from gradelab.labcheck.missing import explain_missing
+from gradelab.labcheck.key import Question, cell_digest
+from gradelab.labcheck.missing import assigned_in, explain_missing
 from gradelab.labcheck.outcomes import Raised, Stopped
-from gradelab.labcheck.result import QuestionResult
+from gradelab.labcheck.result import QuestionResult, QuestionStatus
 from gradelab.labcheck.runner import CPU_SECONDS, Runner
-from gradelab.labcheck.trials import TrialLog
+from gradelab.labcheck.trials import TrialLog, score
+from gradelab.labcheck.written import answers
 from gradelab.notebook.choice import Choice
 from gradelab.sandbox.environments import described, plain_versions
 from gradelab.sandbox.host import Sandbox
@@ -37,6 +39,10 @@ class NotebookGrading:
         self._scored = Assessor(self._key, self._runners_of, self._log)
         self._unscored = Assessor(self._key, self._runners_of, self._log, scored=False)
         self._lost = list(self._key.names)
+        self._checks = {
+            number: [e.name for e in self._key.checked if {e.name, *e.grade_ids} & {*labels}]
+            for number, labels in self._notebook.tested_at.items()
+        }
         self._failures: list[Failure] = []
         self._notes: list[str] = []
         self._attention: list[str] = []
@@ -46,14 +52,16 @@ class NotebookGrading:
         if disputed := self._disputed():
             self._run_as_the_student_did(disputed, sandbox, sandbox_like)
         explained = [self._with_context(self._scored.explained(name)) for name in self._key.names]
-        questions = [result for result, _ in explained]
-        public = None
+        checked = [self._helped(result, sandbox) for result, _ in explained]
+        found = answers(self._key.outline, self._notebook.cells)
+        written = [unmarked(self._key.question(name), answer) for name, answer in found.items()]
+        questions, public = self._in_order(checked + written), None
         if not self._spec.show_hidden:
-            public = [
-                self._with_context(self._unscored.explained(name))[0] for name in self._key.names
-            ]
+            unscored = map(self._with_context, map(self._unscored.explained, self._key.names))
+            public = self._in_order([result for result, _ in unscored] + written)
         attention = [*self._attention, *(concern for _, concern in explained if concern)]
-        if not attention and all(each.status == "not_attempted" for each in questions):
+        is_blank = all(each.status == "not_attempted" for each in checked)
+        if not attention and is_blank and not any(found.values()):
             attention.append("No question was attempted. Was the notebook saved?")
         name, scale = self._notebook.name, self._spec.scale
         attention += [f"Graded {name}, but {why}" for why in self._choice.damaged]
@@ -72,30 +80,70 @@ class NotebookGrading:
             attention=attention,
         )
 
+    def _in_order(self, results: list[QuestionResult]) -> list[QuestionResult]:
+        by_name = {each.name: each for each in results}
+        return [by_name[each.name] for each in self._key.questions]
+
     def _runners_of(self, question: Question) -> list[Runner]:
         return self._runners[question.name]
 
     def _run_in(self, sandbox: Sandbox) -> list[Failure]:
         """Returns the statements that failed under the usual options."""
-        failures = self._run(sandbox, RunOptions(), self._lost)
+        failures = self._run_patiently(sandbox, RunOptions())
+        missing = {each for name in self._lost for each in self._scored.missing_names(name)}
+        for options in other_options(failures, missing, self._notebook.code, self._key):
+            self._run_patiently(sandbox, options)
+        return failures
+
+    def _run_patiently(self, sandbox: Sandbox, options: RunOptions) -> list[Failure]:
+        failures = self._run(sandbox, options, self._lost) if self._lost else []
         if self._quick and any(isinstance(each.outcome, Stopped) for each in failures):
             if self._lost:
                 raise OutOfPatience
             return []  # with more time, those statements might have run
-        missing = {each for name in self._lost for each in self._scored.missing_names(name)}
-        for options in other_options(failures, missing, self._notebook.code, self._key):
-            if self._lost:
-                more = self._run(sandbox, options, self._lost)
-                if self._quick and any(isinstance(each.outcome, Stopped) for each in more):
-                    raise OutOfPatience
         return failures
+
+    def _helped(self, result: QuestionResult, sandbox: Sandbox) -> QuestionResult:
+        """A variable is made again, with correct versions of the wrong answers behind it."""
+        question, code = self._key.question(result.name), self._notebook.code
+        broken = [each for each in question.builds_on if not self._scored.result(each).works]
+        solutions = self._key.solutions_of(broken, for_question=question.name)
+        own = (each for each in code.values() if cell_digest(each) not in self._key.stubs)
+        is_answered = solutions and any(question.name in assigned_in(each) for each in own)
+        if result.score == result.max_score or not is_answered:
+            return result
+        others = frozenset(self._key.names) - {question.name}
+        cells = RunOptions().cells_to_run(code, self._key)
+        job = Job(cells, self._choice.modules, passed=others, lent=solutions)
+        log, earned = TrialLog(self._key, CPU_SECONDS), 0.0
+        with closing(NotebookRun(sandbox, job, RunLimits(STATEMENT_SECONDS))) as run:
+            # Only the score is taken from here, since this code could see solutions.
+            for runner in run.checkpoints(set(others), lambda name, definition, spans: definition):
+                if question.name in runner.definitions:
+                    earned = max(earned, score(question, log.complete(question, runner, (), True)))
+        if earned <= result.score:
+            return result
+        message = f"Checked with a correct {listed(broken)} in place of yours."
+        status: QuestionStatus = "passed" if earned == question.points else "partial"
+        return QuestionResult(
+            result.name,
+            earned,
+            result.max_score,
+            status,
+            None,
+            message,
+            helped=True,
+            code=result.code,
+        )
 
     def _run(
         self, sandbox: Sandbox, options: RunOptions, names: list[str], exact: bool = False
     ) -> list[Failure]:
         cells = options.cells_to_run(self._notebook.code, self._key)
         passed = set(self._key.names) - set(names)
-        job = Job(cells, self._choice.modules, options.pass_over, frozenset(passed))
+        job = Job(
+            cells, self._choice.modules, options.pass_over, frozenset(passed), checks=self._checks
+        )
         limits = RunLimits(SHORT_SECONDS if self._quick else STATEMENT_SECONDS, self._quick, exact)
         promised = dict.fromkeys(names, 0.0)
         self._runners.update({name: [] for name in names})
@@ -179,7 +227,7 @@ class NotebookGrading:
     def _with_context(self, result: QuestionResult) -> tuple[QuestionResult, str | None]:
         notebook, name = self._notebook, result.name
         result, concern = explain_missing(
-            result, self._failures, notebook.code, notebook.prose, self._key.names
+            result, self._failures, notebook.code, notebook.prose, self._key
         )
         if name in self._lost and remarks.lacks_something(self._log.errors(name), self._failures):
             concern = f"`{name}` needs a module or a file that the grader does not have."

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, wraps
+from importlib import import_module
 from types import CodeType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -40,9 +42,8 @@ class Array:
         return np.array(self.values, dtype=self.dtype)
 
     def __str__(self) -> str:
-        return (
-            f"np.array({_literal(self.values)}{'' if np.size(self.values) else f', {self.dtype}'})"
-        )
+        is_evident = np.size(self.values) and self.dtype != "object"
+        return f"np.array({_literal(self.values)}{'' if is_evident else f', {self.dtype}'})"
 
 
 @storable
@@ -58,6 +59,54 @@ class Table:
 
     def __str__(self) -> str:
         return f"pd.DataFrame({_literal(self.columns)}, index={self.index})"
+
+
+@storable
+@dataclass(frozen=True)
+class Series:
+    values: list[Any]
+    index: list[Any]
+
+    def make(self, namespace: dict[str, Any]) -> Any:
+        import pandas as pd
+
+        return pd.Series(self.values, index=self.index)
+
+    def __str__(self) -> str:
+        return f"pd.Series({_literal(self.values)}, index={self.index})"
+
+
+@storable
+@dataclass(frozen=True)
+class Collection:
+    """A dict's items are tuples of a key and a value."""
+
+    kind: Literal["list", "tuple", "set", "dict"]
+    items: list[Argument]
+
+    def make(self, namespace: dict[str, Any]) -> Any:
+        return getattr(builtins, self.kind)(each.make(namespace) for each in self.items)
+
+    def __str__(self) -> str:
+        if self.kind == "dict":
+            pairs = (each.items for each in self.items if isinstance(each, Collection))
+            return "{" + ", ".join(f"{key}: {value}" for key, value in pairs) + "}"
+        inner = ", ".join(map(str, self.items))
+        if self.kind == "tuple":
+            return f"({inner}{',' * (len(self.items) == 1)})"
+        return f"[{inner}]" if self.kind == "list" else f"{{{inner}}}" if inner else "set()"
+
+
+@storable
+@dataclass(frozen=True)
+class Module:
+    name: str
+
+    def make(self, namespace: dict[str, Any]) -> Any:
+        return import_module(self.name)
+
+    def __str__(self) -> str:
+        return f"__import__({self.name!r}, fromlist='_')"
 
 
 @storable
@@ -105,7 +154,7 @@ class GivenFunction:
         return f"given_{self.name}"
 
 
-Argument = Constant | Array | Table | OwnFunction | GivenFunction
+Argument = Constant | Array | Table | Series | Collection | Module | OwnFunction | GivenFunction
 
 
 def _literal(value: object) -> str:

@@ -68,7 +68,8 @@ class Assessor:
 
     def missing_names(self, name: str) -> set[str]:
         """What the question looked for in vain; its own name, if it was not found."""
-        absent = {name} if self.result(name).status == "not_attempted" else set()
+        is_absent = self.result(name).status == "not_attempted"
+        absent = set(self._key.question(name).defines if is_absent else ())
         return absent.union(filter(None, (each.missing_name for each in self._log.errors(name))))
 
     def _settle(self, question: Question) -> None:
@@ -102,7 +103,14 @@ class Assessor:
         own = self.result(name)
         if not uses or self._is_circular(name):
             return
-        if self._scored and (solutions := self._key.solutions_of(uses, for_question=name)):
+        if question.kind == "tests":  # as with the peers, each stands on the student's own code
+            if broken and not own.waits_for:
+                message = f"{own.message} It uses your answer to `{broken[0]}`: fix that one first."
+                result = replace(own, message=message, waits_for=broken[0])
+                self._best[name] = replace(self._best[name], result=result)
+        elif self._scored and (solutions := self._key.solutions_of(uses, for_question=name)):
+            if question.kind == "variable":  # its value is made already: only a new run can help
+                return
             # If all that it uses is right, only a form such as a column can be in the way.
             may_tell_more = not own.helped and (broken or not own.mistake)
             if not may_tell_more and self.preview(question, runner, solutions) <= own.score:
@@ -119,7 +127,11 @@ class Assessor:
             first = self.result(broken[0]).waits_for or broken[0]  # not one that waits in its turn
             message = f"It builds on `{first}`. Fix `{first}` first, then check this again."
             self._block(own, own.score, message, first)
-        elif own.status != "timeout" and self._passes_if_tidied(question, runner, uses):
+        elif (
+            own.status != "timeout"
+            and question.kind != "variable"
+            and self._passes_if_tidied(question, runner, uses)
+        ):
             alone = (each for each in uses if self._passes_if_tidied(question, runner, [each]))
             culprit = next(alone, uses[0])
             message = (
@@ -153,7 +165,7 @@ class Assessor:
 
     def _passes_if_tidied(self, question: Question, runner: Runner, uses: list[str]) -> bool:
         """Right code fails too if another function, also right, hands it a tuple or a column."""
-        used = map(self._key.question, uses)
+        used = (each for each in map(self._key.question, uses) if each.kind == "function")
         tidied = tuple(Tidied(each.name, bool(each.parts), each.cases[0].expected) for each in used)
         return self.preview(question, runner, tidied) == question.points and (
             self._judge(question, runner, tidied).result.status == "passed"

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from .arguments import Array
+from .comparison import WrongShape, by_label, conform, is_reordered, label_keys, same
 from .key import Case, Question
-from .values import Value, WrongShape, conform, is_vector, items, leaves, numbers, same, show
+from .values import NUMBER, Labelled, Value, bare, is_vector, items, leaves, numbers, show
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Miss:
     def part(self, index: int) -> Miss | None:
         got, expected = items(self.got), items(self.expected)
         return Miss(self.case, got[index], expected[index]) if len(got) == len(expected) else None
+
+    def entry(self, label: Value) -> Miss | None:
+        if isinstance(self.expected, Labelled):
+            with suppress(WrongShape, ValueError):
+                at = self.expected.labels.index(label)
+                got = by_label(self.got, self.expected)[at]
+                return Miss(self.case, got, self.expected.entries[at])
+        return None
 
 
 def describe(question: Question, misses: list[Miss]) -> str:
@@ -44,6 +54,20 @@ def describe(question: Question, misses: list[Miss]) -> str:
     return text[0].upper() + text[1:]
 
 
+def describe_layout(miss: Miss) -> str:
+    """For a value of the wrong shape, where the expected one is only a model of the right shape."""
+    text = _describe_value("your result", [miss], is_wrong=_is_misshapen)
+    return text[0].upper() + text[1:]
+
+
+def _is_misshapen(miss: Miss) -> bool:
+    return not _has_shape_of(miss.got, miss.expected)
+
+
+def _differs(miss: Miss) -> bool:
+    return not same(miss.got, miss.expected, miss.case.tolerance)
+
+
 def missing_part(question: Question, case: Case, got: Value) -> str | None:
     for name, part in zip(question.parts, items(case.expected), strict=False):
         if _has_shape_of(got, part) and not _has_shape_of(got, case.expected):
@@ -61,15 +85,25 @@ def _has_shape_of(got: Value, expected: Value) -> bool:
     return True
 
 
-def _describe_value(subject: str, misses: list[Miss]) -> str:
+def _describe_value(
+    subject: str, misses: list[Miss], is_wrong: Callable[[Miss], bool] = _differs
+) -> str:
     first = misses[0]
-    strange = [leaf for leaf in leaves(first.got) if not isinstance(leaf, float)]
-    if strange:
-        return f"{subject} holds {strange[0]} where a number belongs."
+    if isinstance(first.expected, Labelled):
+        return _describe_labelled(subject, misses, first.expected, is_wrong)
+    first = replace(first, got=bare(first.got))
+    if not all(isinstance(each, NUMBER) for each in leaves(first.expected)) or any(
+        isinstance(each, Labelled) for each in items(first.expected)
+    ):
+        return _describe_mixed(subject, first, is_wrong)
+    if strange := [leaf for leaf in leaves(first.got) if not isinstance(leaf, NUMBER)]:
+        return f"{subject} holds {_shape(strange[0])} where a number belongs."
     try:
         got = conform(first.got, first.expected)
     except WrongShape:
-        return _describe_shape(subject, first)
+        return _describe_shape(subject, first, is_layout=is_wrong is _is_misshapen)
+    if isinstance(first.expected, bool):
+        return f"{subject} is {show(first.got)[:100]}, where {first.expected} is right."
     if not all(map(math.isfinite, numbers(got))) and all(
         map(math.isfinite, numbers(first.expected))
     ):
@@ -87,6 +121,47 @@ def _describe_value(subject: str, misses: list[Miss]) -> str:
     if wrong and wrong[0] > 0 and wrong == list(range(wrong[0], len(got))):
         return f"{subject} is right at first, and departs at entry {wrong[0]}, counting from 0."
     return f"{subject} has the right shape, but {len(wrong)} of its {len(got)} entries differ."
+
+
+def _describe_labelled(
+    subject: str, misses: list[Miss], expected: Labelled, is_wrong: Callable[[Miss], bool]
+) -> str:
+    got, case = misses[0].got, misses[0].case
+    noun = {"dict": "key", "Series": "label", "DataFrame": "column", "set": "member"}[expected.kind]
+    try:
+        entries = by_label(got, expected)
+    except WrongShape:
+        entries = None
+    if entries is None or expected.kind == "set":
+        if isinstance(got, Labelled) and (got.kind == "DataFrame") == (noun == "column"):
+            for verb, one, other in (("lacks", expected, got), ("should not have", got, expected)):
+                known = {*label_keys(other)}
+                for key, label in zip(label_keys(one), one.labels, strict=True):
+                    if key not in known:
+                        return f"{subject} {verb} the {noun} {show(label)}."
+        return f"{subject} is {_shape(got)}, where {_shape(expected)} is expected."
+    if case.tolerance.ordered and is_reordered(got, expected):
+        return f"{subject} has its {noun}s in another order."
+    for label, *pair in zip(expected.labels, entries, expected.entries, strict=True):
+        if is_wrong(miss := Miss(case, *pair)):
+            others = filter(None, (each.entry(label) for each in misses[1:]))
+            inner = f"{subject}, at the {noun} {show(label)},"
+            return _describe_value(inner.replace(",, ", ", "), [miss, *others], is_wrong)
+    return f"{subject} is not the expected one."
+
+
+def _describe_mixed(subject: str, miss: Miss, is_wrong: Callable[[Miss], bool]) -> str:
+    """For text, and for lists that hold more than numbers."""
+    if not isinstance(miss.expected, list) and _has_shape_of(miss.got, miss.expected):
+        got, expected = str(conform(miss.got, miss.expected)), str(miss.expected)
+        if "".join(got.casefold().split()) == "".join(expected.casefold().split()):
+            return f"{subject} differs only in letter case or spaces."
+        return f"{subject} is not the expected text."
+    for index in range(len(items(miss.expected))):
+        if (part := miss.part(index)) and is_wrong(part):
+            inner = f"{subject}, at entry {index},".replace(",, ", ", ")
+            return _describe_value(inner, [part], is_wrong)
+    return f"{subject} is {_shape(miss.got)}, where {_shape(miss.expected)} is expected."
 
 
 def _describe_table(got: list[Value], miss: Miss, rows: list[int]) -> str:
@@ -108,9 +183,11 @@ def _wrong_entries(got: Value, miss: Miss) -> list[int]:
     return [i for i, pair in pairs if not same(*pair, miss.case.tolerance)]
 
 
-def _describe_shape(subject: str, miss: Miss) -> str:
+def _describe_shape(subject: str, miss: Miss, is_layout: bool) -> str:
     got, expected = miss.got, miss.expected
     shapes = f"{subject} is {_shape(got)}, where {_shape(expected)} is expected"
+    if is_layout:
+        return shapes + "."
     if _is_table(got) and same(_transposed(got), expected, miss.case.tolerance):
         return f"{shapes}: rows and columns are transposed."
     if isinstance(got, list) and isinstance(expected, list) and got and len(got) != len(expected):
@@ -131,11 +208,20 @@ def _is_table(value: Value) -> bool:
 
 
 def _shape(value: Value) -> str:
+    if isinstance(value, Labelled):
+        return f"a {value.kind} of {len(value.labels)}{' columns' * (value.kind == 'DataFrame')}"
     if not isinstance(value, list):
-        return "one number"
+        return (
+            "one number"
+            if isinstance(value, NUMBER)
+            else "text"
+            if isinstance(value, str)
+            else show(value)
+        )
     if _is_table(value):
         return f"a {len(value)}×{len(items(value[0]))} table"
-    return f"a {'vector' if is_vector(value) else 'list'} of length {len(value)}"
+    is_numeric = is_vector(value) and len(numbers(value)) == len(value)
+    return f"a {'vector' if is_numeric else 'list'} of length {len(value)}"
 
 
 def _pattern(misses: list[Miss]) -> str | None:

@@ -12,13 +12,13 @@ from abc import ABC, abstractmethod
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from .cells import Statement, needs, statements
-from .key import Key, cell_digest
+from .key import Key, Question, cell_digest
 from .lesson_names import LessonNames
 from .outcomes import MAX_TEXT, Raised, Stopped
 from .quiet import do_nothing
@@ -30,8 +30,10 @@ MAX_CHECKPOINTS = 200
 _LONG_CELL = 2000  # characters, from which even reading a cell is watched
 STUB = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError\(\)\s*\Z")
 _INERT_CHECKS = ("check_all", "validate", "public", "hidden_main", "hidden_edge")
+_INERT_OTTER = ("check_all", "export", "to_pdf", "run_plugin", "add_plugin_files")
 
 Cells = Mapping[int, str]  # the code cells, by their number in the notebook
+Checks = Mapping[int, Sequence[str]]
 
 
 @storable
@@ -101,14 +103,18 @@ class Execution(ABC):
     """A subclass says what happens at a checkpoint, and how a statement is watched."""
 
     def __init__(
-        self, shell: Any, questions: Sequence[str], lesson_names: Mapping[str, list[str]]
+        self, shell: Any, questions: Sequence[Question], lesson_names: Mapping[str, list[str]]
     ) -> None:
         self.namespace: dict[str, Any] = shell.user_ns
-        self.questions = questions
+        self.questions = {each.name: each for each in questions}
+        self.lent: dict[str, Any] = {}  # right answers, which stand whatever a cell binds
         self.passed: set[str] = set()  # these need no further try
-        self.bindings: dict[str, list[tuple[Span, Any]]] = {name: [] for name in questions}
+        self.bindings: dict[str, list[tuple[Span, Any]]] = {
+            name: [] for each in questions for name in each.defines
+        }
+        self._functions = {each.name for each in questions if each.kind in ("function", "class")}
         self._compile = shell.compile
-        self._lesson = LessonNames(lesson_names, questions)
+        self._lesson = LessonNames(lesson_names, self.questions)
         self._globals = self.namespace  # the lesson's own, while one of its cells runs
         self._spans: list[Span] = []
         self._checkpoints = 0
@@ -120,6 +126,10 @@ class Execution(ABC):
             module = sys.modules[f"labcheck.{name}"] = ModuleType(f"labcheck.{name}")
             vars(module).update(dict.fromkeys(_INERT_CHECKS, do_nothing), check=self._check)
             setattr(package, name, module)
+        # And so are those of a notebook that Otter handed out.
+        grader = SimpleNamespace(**dict.fromkeys(_INERT_OTTER, do_nothing), check=self._check)
+        otter = sys.modules["otter"] = ModuleType("otter")
+        vars(otter).update(Notebook=lambda *args, **kwargs: grader)
 
     @abstractmethod
     def checkpoint(self, names: list[str]) -> None:
@@ -140,9 +150,11 @@ class Execution(ABC):
             return Raised.of(error, self._globals)
         return None
 
-    def run(self, cells: Cells, pass_over: bool, seed: int | None) -> None:
-        for number, source in cells.items():
-            if self.passed.issuperset(self.questions):
+    def run(self, cells: Cells, pass_over: bool, seed: int | None, checks: Checks) -> None:
+        """`checks` has questions to try after a cell, beside those that the cells ask for."""
+        for number in sorted({*cells, *checks}):
+            source = cells.get(number, "")
+            if self.questions and self.passed.issuperset(self.questions):
                 return
             if seed is not None:
                 seed_generators(seed)
@@ -155,6 +167,7 @@ class Execution(ABC):
                 with self._lesson.scope(self.namespace) as self._globals:
                     self._run_cell(number, source, pass_over)
                 self._globals = self.namespace
+            self._check(*(each for each in checks.get(number, ()) if each not in (waits_for or ())))
 
     def statement_at(self, filename: str, line: int) -> Span | None:
         ran = (each for each in self._spans if _filename(each.cell) == filename)
@@ -166,7 +179,7 @@ class Execution(ABC):
         if not self.passed.issuperset(self.questions) and self._undo_accidents():
             self._check(*self.questions)
 
-    def _check(self, *names: object, name: object = None) -> None:
+    def _check(self, *names: object, name: object = None, **others: object) -> None:
         open_ones = [each for each in self.questions if each in (*names, name)]
         open_ones = [each for each in open_ones if each not in self.passed]
         self._checkpoints += bool(open_ones)
@@ -213,9 +226,11 @@ class Execution(ABC):
         except SyntaxError as error:
             return _syntax_error(error, span)
         outcome = self.execute(code, scope)
+        self.namespace.update(self.lent)
         for name, earlier in self.bindings.items():
-            value = self.namespace.get(name)
-            if callable(value) and not (earlier and earlier[-1][1] is value):
+            value = self.namespace.get(name, ...)
+            is_answer = callable(value) if name in self._functions else value is not ...
+            if is_answer and not (earlier and earlier[-1][1] is value):
                 earlier.append((span, value))
         return outcome
 
@@ -233,10 +248,10 @@ class Execution(ABC):
                 if not self._run_node(span, node, scope):
                     self._too_early.remove((span, node))
         changed = len(self._too_early) < before
-        for name, earlier in self.bindings.items():
+        for name in self._functions:
             answers = [
                 value
-                for span, value in earlier
+                for span, value in self.bindings[name]
                 if span not in self._stubs and getattr(value, "__module__", "") == "__main__"
             ]
             if answers and not any(value is self.namespace.get(name) for value in answers):

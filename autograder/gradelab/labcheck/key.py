@@ -7,16 +7,23 @@ import zlib
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Literal
 
 from .arguments import OwnFunction
-from .expectations import Close, Expectation
+from .comparison import Tolerance
+from .expectations import Between, Close, Completes, Expectation, Raises
 from .outcomes import Outcome, TooLong
-from .probes import Probe
+from .probes import Call, Inspect, Probe
 from .storage import loads, storable
 from .substitutes import Solution
-from .values import Tolerance, Value
+from .values import Value
+from .written import Landmark
 
 EDGE_SHARE = 0.25
+ITS_VALUE = "its value"  # the label of a variable's one case
+
+# "tests": whatever imported tests look at. "written": text or a plot, which a person marks.
+Kind = Literal["function", "class", "variable", "tests", "written"]
 
 
 @storable
@@ -32,6 +39,21 @@ class Case:
     mistakes: dict[str, list[list[Outcome | TooLong]]] = field(default_factory=dict)
     slopes: Value = None  # by finite differences
     long: bool = False  # an edge case of many steps, run only when all the others are right
+    points: float | None = None  # an imported test has its own
+    hint: str = ""  # for when it fails
+    unproven: bool = False  # an imported test that its own solution fails
+
+    @property
+    def has_one_outcome(self) -> bool:
+        """Only then do a known mistake's outcomes say anything."""
+        is_exact = isinstance(self.expectation, (Close, Between, Raises))
+        return is_exact and not isinstance(self.probe, Inspect)
+
+    def share(self, outcome: Outcome) -> float:
+        """Of its points."""
+        if isinstance(self.expectation, Completes):
+            return self.expectation.share(outcome)
+        return float(self.accepts(outcome))
 
     def accepts(self, outcome: Outcome) -> bool:
         return self.expectation.accepts(outcome, self.tolerance)
@@ -39,7 +61,9 @@ class Case:
     @property
     def expected(self) -> Value:
         """The reference's value, where the right outcome is one value."""
-        return self.expectation.readings[0] if isinstance(self.expectation, Close) else None
+        if isinstance(self.expectation, Close) and not isinstance(self.probe, Inspect):
+            return self.expectation.readings[0]
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +88,17 @@ class Question:
     mistakes: dict[str, list[str]]  # id -> [name, hint]
     cases: list[Case]
     slope_of: str = ""
+    kind: Kind = "function"
+    names: list[str] | None = None  # that an imported question's cells define
+    grade_ids: list[str] = field(default_factory=list)  # of its test cells in nbgrader's handout
+    methods: list[str] = field(default_factory=list)  # of a class
+    builds_on: list[str] = field(default_factory=list)  # the questions behind a variable's value
+    provisional: bool = False  # the public cases cannot tell whether an answer is right
+    all_or_nothing: bool = False  # for imported tests
+
+    @property
+    def defines(self) -> list[str]:
+        return [self.name] if self.names is None else self.names
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -79,7 +114,9 @@ class Question:
     def passed_in(self) -> set[str]:
         """The student's own functions that some case hands to this one."""
         arguments = (each for case in self.cases for each in case.probe.arguments)
-        return {each.name for each in arguments if isinstance(each, OwnFunction)}
+        uses = (e.probe.use for e in self.cases if isinstance(e.probe, Call) and e.probe.use)
+        given = [*arguments, *(each for use in uses for each in use.free.values())]
+        return {each.name for each in given if isinstance(each, OwnFunction)}
 
     @cached_property
     def edge_points(self) -> float:
@@ -99,18 +136,28 @@ class Key:
     display_cells: dict[str, list[str]]
     lesson_names: dict[str, list[str]]  # likewise for its set-up cells
     check_cells: dict[str, str]  # digest -> the question that it checks
+    outline: list[Landmark] = field(default_factory=list)  # of a lab with written or imported parts
+    stubs: dict[str, str] = field(
+        default_factory=dict
+    )  # an untouched cell's digest -> its question
     # Only in a key that stays outside the student's process.
     solutions: dict[str, list[Solution]] = field(default_factory=dict)
 
     @cached_property
+    def checked(self) -> list[Question]:
+        """All but those that a person marks."""
+        return [each for each in self.questions if each.kind != "written"]
+
+    @cached_property
     def names(self) -> list[str]:
-        return [question.name for question in self.questions]
+        """Of the checked questions."""
+        return [question.name for question in self.checked]
 
     def question(self, name: str) -> Question:
-        if name not in self.names:
-            names = ", ".join(self.names)
+        if not (found := [each for each in self.questions if each.name == name]):
+            names = ", ".join(each.name for each in self.questions)
             raise LookupError(f"This lab has no question {name!r}. Its questions are: {names}.")
-        return self.questions[self.names.index(name)]
+        return found[0]
 
     @cached_property
     def display_names(self) -> set[str]:

@@ -72,7 +72,7 @@ class _Rerun(Execution):
         self.missing: set[str] = set()
         super().__init__(
             start_shell(ModuleType("__main__"), str(folder.parent)),
-            self.key.names,
+            self.key.checked,
             self.key.lesson_names,
         )
 
@@ -99,11 +99,10 @@ def main(exchange: str) -> None:
     run = _Rerun(Path.cwd())
     code, prose, key = notebook.sources(code=True), notebook.sources(code=False), run.key
     with quietly():
-        run.run(options.cells_to_run(code, key), options.pass_over, seed=None)
+        run.run(options.cells_to_run(code, key), options.pass_over, seed=None, checks={})
         run.finish()
     results = [
-        explain_missing(run.results[name], run.failures, code, prose, key.names)[0]
-        for name in key.names
+        explain_missing(run.results[name], run.failures, code, prose, key)[0] for name in key.names
     ]
     modules = {*sys.modules, *re.findall(r"(?m)^%run\s+(\w+)", "\n".join(code.values()))}
     files = [path.name for path in sorted(run.folder.glob("*.py")) if path.stem in modules]

@@ -27,7 +27,8 @@ class TrialLog:
         self, question: Question, runner: Runner, substitutes: Substitutes = ()
     ) -> list[Trial]:
         """The public cases, as far as they decide the score."""
-        main = self._of_groups(question, runner, substitutes, question.groups[:1])
+        first = [group for group in question.groups[:1] if group.public]
+        main = self._of_groups(question, runner, substitutes, first)
         return self.public(question, runner, substitutes) if _all_right(main) else main
 
     def public(
@@ -106,11 +107,26 @@ class TrialLog:
 
 def score(question: Question, trials: Sequence[Trial]) -> float:
     """Public cases carry no points, unless there are no others."""
+    if question.kind == "tests":
+        return _score_of_tests(question, trials)
     scored = [trial for trial in trials if not trial.case.public] or trials
     wrong = [trial.case for trial in scored if not trial.right]
     if not scored or not all(case.edge for case in wrong):
         return 0
     return question.points - question.edge_points if wrong else question.points
+
+
+def _score_of_tests(question: Question, trials: Sequence[Trial]) -> float:
+    """As the peers count. Without the hidden ones, it is what the public ones promise."""
+    right = [trial.right for trial in trials]
+    if all(right):
+        return question.points
+    if question.all_or_nothing:
+        return 0
+    if question.provisional and all(trial.case.public for trial in trials):
+        return round(question.points * sum(right) / len(right), 6)
+    lost = sum((t.case.points or 0) * (1 - t.case.share(t.outcome)) for t in trials)
+    return max(0, round(question.points - lost, 6)) if lost else question.points
 
 
 def _all_right(trials: list[Trial]) -> bool:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from gradelab.labcheck.execution import STUB
+from gradelab.labcheck.key import Key, cell_digest
+from gradelab.labcheck.written import answers, positions
 
 from .reading import SEND_NOTEBOOK, Notebook, Ungradable, read_notebook
 
@@ -23,11 +25,7 @@ class Choice:
 
 
 def choose(
-    files: NamedFiles,
-    lab: str,
-    questions: Sequence[str],
-    handout_cells: Collection[str],
-    handout_files: Mapping[str, bytes],
+    files: NamedFiles, key: Key, handout_cells: Collection[str], handout_files: Mapping[str, bytes]
 ) -> Choice:
     """The one file with work in it. Notebooks go before scripts, which are often exports."""
     if len(files) > MAX_CANDIDATES:
@@ -35,37 +33,32 @@ def choose(
     files = [
         (name, data) for name, data in files if handout_files.get(PurePosixPath(name).name) != data
     ]
-    names = "|".join(questions)
-    answer = re.compile(rf"(?m)(?:\bdef +|^|^from .+ import .*\b)({names})\b(?: *[(=,]|$)")
     blank: list[Notebook] = []
     damaged: list[Ungradable] = []
     unrelated: list[Ungradable] = []
     for scripts in (False, True):
-        worked: dict[tuple[str, ...], list[Notebook]] = {}
+        notebooks = []
         for name, data in files:
-            if name.lower().endswith(".py") != scripts:
-                continue
             try:
-                notebook = read_notebook(name, data)
+                if name.lower().endswith(".py") == scripts:
+                    notebooks.append(read_notebook(name, data))
             except Ungradable as problem:
                 damaged.append(problem)
-                continue
-            cells = [source.strip() for source in notebook.code.values()]
-            own = [each for each in cells if each and each not in handout_cells]
-            own = [each for each in own if scripts or not STUB.search(each)]
-            found = {*answer.findall("\n".join([*cells, *notebook.prose.values()]))}
-            if notebook.lab not in ("", lab) and len(found) * 2 < len(questions):
-                cause = f"is the notebook of another lab, {notebook.lab}"
-            elif not (found or notebook.lab):
-                cause = "defines none of this lab's functions; it may belong to another lab"
-            elif answers := tuple(filter(answer.search, own)):
-                worked.setdefault(answers, []).append(notebook)
-                continue
+        worked: dict[tuple[str, ...], list[Notebook]] = {}
+        # An assignment of several notebooks may use the same names in each.
+        alike = [each for each in notebooks if _resembles(each, key)]
+        for notebook in alike if alike and _is_imported(key) else notebooks:
+            own = [each.strip() for each in notebook.code.values()]
+            own = [each for each in own if each and each not in handout_cells]
+            own = [e for e in own if scripts or not (STUB.search(e) or cell_digest(e) in key.stubs)]
+            if cause := _why_unrelated(notebook, key, notebook in alike):
+                message = f"{notebook.name} {cause}. Hand in the notebook of {key.lab}."
+                unrelated.append(Ungradable(message))
+            elif work := (*filter(_answer_pattern(key).search, own), *_written(notebook, key)):
+                worked.setdefault(work, []).append(notebook)
             else:
                 # It may take its answers from a file beside it.
                 blank.insert(0 if own else len(blank), notebook)
-                continue
-            unrelated.append(Ungradable(f"{name} {cause}. Hand in the notebook of {lab}."))
         if len(worked) > 1:
             several = ", ".join(first.name for first, *_ in worked.values())
             raise Ungradable(
@@ -78,6 +71,36 @@ def choose(
     if blank and not damaged:
         return Choice(blank[0], _modules(blank[0], files), [], [])
     raise [*damaged, *unrelated, Ungradable(f"No notebook was handed in. {SEND_NOTEBOOK}")][0]
+
+
+def _answer_pattern(key: Key) -> re.Pattern[str]:
+    names = "|".join(name for each in key.checked for name in each.defines) or "(?!)"
+    before = r"\b(?:def|class) +|^(?:\w+ *, *)*|^from .+ import .*\b"
+    return re.compile(rf"(?m)(?:{before})({names})\b(?: *[(=,:]|$)")
+
+
+def _why_unrelated(notebook: Notebook, key: Key, resembles: bool) -> str | None:
+    text = "\n".join([*map(str.strip, notebook.code.values()), *notebook.prose.values()])
+    found = {*_answer_pattern(key).findall(text)}
+    if notebook.lab not in ("", key.lab) and len(found) * 2 < max(len(key.checked), 1):
+        return f"is the notebook of another lab, {notebook.lab}"
+    if not (found or notebook.lab or resembles):
+        return "defines none of this lab's functions; it may belong to another lab"
+    return None
+
+
+def _is_imported(key: Key) -> bool:
+    return not key.checked or any(each.kind == "tests" for each in key.checked)
+
+
+def _resembles(notebook: Notebook, key: Key) -> bool:
+    given = [each for each in key.outline if not (each.question or each.is_check)]
+    return bool(given) and len(positions(given, notebook.cells)) * 2 >= len(given)
+
+
+def _written(notebook: Notebook, key: Key) -> list[str]:
+    found = answers(key.outline, notebook.cells) if _resembles(notebook, key) else {}
+    return [text for each in found.values() for text in each.values()]
 
 
 def _modules(notebook: Notebook, files: NamedFiles) -> dict[str, bytes]:

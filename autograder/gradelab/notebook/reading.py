@@ -28,6 +28,12 @@ class Notebook:
     prose: dict[int, str] = field(default_factory=dict)
     lab: str = ""  # as the handout's metadata names it
     saved: SavedChecks = field(default_factory=SavedChecks)
+    # By cell: what a peer's metadata says is tested there, as question names or a grade id.
+    tested_at: dict[int, list[str]] = field(default_factory=dict)
+
+    @property
+    def cells(self) -> dict[int, str]:
+        return {**self.code, **self.prose}
 
 
 def read_notebook(name: str, data: bytes) -> Notebook:
@@ -93,6 +99,11 @@ def _cells_of(name: str, document: Any) -> Notebook:
         source = "".join(cell.get("source") or cell.get("input") or "").replace("\r\n", "\n")
         is_code = cell.get("cell_type", "code") == "code"
         (notebook.code if is_code else notebook.prose)[number] = source
+        match cell.get("metadata"):
+            case {"otter": {"tests": [*labels]}}:
+                notebook.tested_at[number] = list(map(str, labels))
+            case {"nbgrader": {"grade": True, "grade_id": str(label)}}:
+                notebook.tested_at[number] = [label]
     return notebook
 
 

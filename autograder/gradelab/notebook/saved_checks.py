@@ -12,7 +12,7 @@ from gradelab.labcheck.packages import VERSIONS_ATTRIBUTE
 # For a notebook from Colab that holds no check's output.
 COLAB_VERSIONS = {"python": "3.12", "numpy": "2.1.3", "pandas": "2.2.3", "matplotlib": "3.10.0"}
 
-_VERDICT = re.compile(r"(?m)^(\S) (\w+): (?=[a-z])")
+_VERDICT = re.compile(r"(?m)^(\S) ([\w-]+): (?=[a-z])")
 _VERSIONS = re.compile(f'{VERSIONS_ATTRIBUTE}="([^"]{{,2000}})"')
 
 

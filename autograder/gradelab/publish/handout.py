@@ -24,7 +24,7 @@ python -m pip install -r requirements.txt
 jupyter lab {lab}.ipynb
 ```
 
-Fill in each function marked `# YOUR CODE HERE`, and run the `check` cell below it. Keep the
+Answer each question in its cell, and run the `check` cell below it. Keep the
 notebook in this folder: it needs the files beside it. To check everything from a terminal:
 
 ```sh
@@ -48,10 +48,10 @@ def support_files(source: LabSource) -> Tree:
 def handout_files(source: LabSource) -> Tree:
     lab = source.lab
     return {
-        f"{lab.name}.ipynb": notebook_text(student_notebook(solved_notebook(source))),
+        f"{lab.name}.ipynb": notebook_text(student_notebook(source)),
         **support_files(source),
         **public_tests(source.public_key),
-        "requirements.txt": lab.course.requirements_text.rstrip() + "\n" + _TOOLS,
+        "requirements.txt": lab.settings.requirements_text.rstrip() + "\n" + _TOOLS,
         "README.md": _README.format(title=source.lesson.title, lab=lab.name),
     }
 
@@ -65,5 +65,5 @@ def private_files(source: LabSource, key: Key) -> Tree:
     return {
         "solution.ipynb": notebook_text(solved_notebook(source)),
         **graded_with,
-        "autograder.zip": autograder_zip(source.lab.course, graded_with),
+        "autograder.zip": autograder_zip(source.lab.settings, graded_with),
     }

@@ -7,13 +7,16 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 
 from gradelab.authoring.lesson import Reference
+from gradelab.authoring.markers import REGION
 from gradelab.authoring.source import LabSource
 from gradelab.labcheck.key import Key
+from gradelab.labcheck.probes import Call
 from gradelab.labcheck.storage import dumps
 
 _OPERATIONS = (ast.BinOp, ast.Call, ast.Compare, ast.Subscript, ast.UnaryOp)
 # Shorter pieces of a longer solution, such as `len(x) - 1`, are everyone's idiom.
 TELLING_OPERATIONS = 3
+TELLING_CHARACTERS = 40  # of a written answer
 
 
 def leaks(files: Mapping[str, str | bytes], source: LabSource, private: Key) -> list[str]:
@@ -22,7 +25,7 @@ def leaks(files: Mapping[str, str | bytes], source: LabSource, private: Key) -> 
     secrets = {source.lab.course.seed: "the hidden seed"}
     for question in private.questions:
         for case in question.cases:
-            if not case.public:
+            if not case.public and isinstance(case.probe, Call):
                 inputs = dumps(case.probe)
                 secrets[inputs] = (
                     f"a hidden input of {question.name}; make the `draw` of “{case.label}” "
@@ -33,6 +36,7 @@ def leaks(files: Mapping[str, str | bytes], source: LabSource, private: Key) -> 
         for each in source.lesson.references.values()
         for piece in _telling_pieces(each)
     ]
+    model_answers = dict(_model_answers(source))
     for name, content in files.items():
         text = content if isinstance(content, str) else content.decode(errors="replace")
         found += [f"{name} holds {what}." for secret, what in secrets.items() if secret in text]
@@ -40,6 +44,11 @@ def leaks(files: Mapping[str, str | bytes], source: LabSource, private: Key) -> 
             continue
         passages = list(_passages(name, text))
         squeezed = _squeeze("\n".join(passages))
+        found += [
+            f"{name} holds the model answer of {question}. Reword one of the two."
+            for question, answer in model_answers.items()
+            if answer in squeezed
+        ]
         shapes = {shape for passage in passages for shape in _shapes(passage)}
         for question_name, code, shape in pieces:
             is_spelt_out = _squeeze(code) in squeezed
@@ -56,6 +65,13 @@ def leaks(files: Mapping[str, str | bytes], source: LabSource, private: Key) -> 
     return found
 
 
+def _model_answers(source: LabSource) -> Iterator[tuple[str, str]]:
+    for cell in source.lesson.cells:
+        if cell.question and cell.kind == "markdown":
+            answer = _squeeze("".join(REGION.findall(cell.source) or [cell.source]))
+            yield from [(cell.question, answer)] * (len(answer) >= TELLING_CHARACTERS)
+
+
 def _telling_pieces(reference: Reference) -> list[ast.expr]:
     values = [
         node.value
@@ -70,12 +86,17 @@ def _telling_pieces(reference: Reference) -> list[ast.expr]:
         if _squeeze(ast.unparse(each)).replace("_", "") in hidden.replace("_", "")
         or _is_all_hidden(reference)
     ]
-    least = 1 if len(reference.hidden_lines) == 1 else TELLING_OPERATIONS
+    least = (
+        1
+        if len(reference.hidden_lines) == 1 and reference.kind == "function"
+        else TELLING_OPERATIONS
+    )
     return [value for value in values if _size(value) >= least]
 
 
 def _is_all_hidden(reference: Reference) -> bool:
-    body = [line.strip() for line in reference.source.split("\n")[1:] if line.strip()]
+    lines = reference.source.split("\n")[reference.kind != "variable" :]
+    body = [line.strip() for line in lines if line.strip()]
     return body == reference.hidden_lines
 
 

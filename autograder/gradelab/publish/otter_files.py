@@ -10,9 +10,9 @@ from contextlib import chdir
 from difflib import get_close_matches
 from pathlib import Path
 
-from gradelab.authoring.course import Course
+from gradelab.authoring.settings import Settings
 from gradelab.errors import UserError
-from gradelab.files import read_text, write_tree, zip_bytes
+from gradelab.files import write_tree, zip_bytes
 from gradelab.labcheck.key import Key, Question
 
 _PUBLIC = """\
@@ -47,20 +47,29 @@ def test_edge(env):
     hidden_edge(name, env)
 """
 
+_IMPORTED = """
+
+@test_case(name={label!a}, points={points!r}, hidden=True)
+def test_{number}(env):
+    imported_test(name, {label!a}, env)
+"""
+
 
 def public_tests(key: Key) -> dict[str, str]:
     # `otter check` divides by the points, so here they cannot be 0.
     return {
-        f"tests/{each.name}.py": _PUBLIC.format(name=each.name, points=each.points)
-        for each in key.questions
+        f"tests/{each.name}.py": _PUBLIC.format(name=each.name, points=each.points or 1)
+        for each in key.checked
     }
 
 
 def hidden_tests(key: Key) -> dict[str, str]:
-    return {f"tests/{each.name}.py": _hidden_test(each) for each in key.questions}
+    return {f"tests/{each.name}.py": _hidden_test(each) for each in key.checked}
 
 
 def _hidden_test(question: Question) -> str:
+    if question.kind == "tests":
+        return _PUBLIC.format(name=question.name, points=0) + _imported_tests(question)
     main_points = question.points - question.edge_points
     return (
         _PUBLIC.format(name=question.name, points=0)
@@ -69,36 +78,45 @@ def _hidden_test(question: Question) -> str:
     )
 
 
-def autograder_zip(course: Course, files: Mapping[str, str | bytes]) -> bytes:
+def _imported_tests(question: Question) -> str:
+    tests = [(each.label, each.points) for each in question.cases]
+    return (
+        "\n\nfrom labcheck.scoring import imported_test\n"
+        + "".join(
+            _IMPORTED.format(number=number, label=label, points=points)
+            for number, (label, points) in enumerate(tests, 1)
+        )
+        + "\n\nall_or_nothing = True\n" * question.all_or_nothing
+    )
+
+
+def autograder_zip(settings: Settings, files: Mapping[str, str | bytes]) -> bytes:
     """`files` holds tests/ and whatever must lie beside the submission."""
     from otter.generate import main as generate
 
-    config = valid_config(course)
+    config = valid_config(settings)
     beside = sorted({name.partition("/")[0] for name in files} - {"tests"})
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        settings = {"otter_config.json": config, "requirements.txt": course.requirements_text}
-        write_tree(Path(), {**files, **settings})
+        own = {"otter_config.json": config, "requirements.txt": settings.requirements_text}
+        write_tree(Path(), {**files, **own})
         generate(files=beside, no_environment=True)
         with zipfile.ZipFile(io.BytesIO(Path("autograder.zip").read_bytes())) as made:
             return zip_bytes({name: made.read(name) for name in made.namelist()})
 
 
-def valid_config(course: Course) -> str:
+def valid_config(settings: Settings) -> str:
     from otter.run import AutograderConfig
 
-    text = read_text(course.config_file)
     known = [name for name in vars(AutograderConfig) if not name.startswith("_")]
-    for name, value in json.loads(text).items():
+    for name, value in settings.config.items():
         if name not in known:
             cure = "".join(f"Did you mean {each}?" for each in get_close_matches(name, known, 1))
             raise UserError(
-                f"{course.config_place(name)}: Otter has no setting {name}. {cure or 'Remove it.'}"
+                f"{settings.place(name)}: Otter has no setting {name}. {cure or 'Remove it.'}"
             )
         try:
             with warnings.catch_warnings(action="ignore"):
                 AutograderConfig({name: value})
         except Exception as error:
-            raise UserError(
-                f"{course.config_place(name)}: {error}. Correct or remove it."
-            ) from None
-    return text
+            raise UserError(f"{settings.place(name)}: {error}. Correct or remove it.") from None
+    return json.dumps(settings.config, indent=1)

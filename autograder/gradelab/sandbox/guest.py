@@ -9,6 +9,7 @@ import pickle
 import random
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from inspect import unwrap
@@ -26,7 +27,7 @@ from gradelab.labcheck.outcomes import Raised
 from gradelab.labcheck.probes import observe
 from gradelab.labcheck.quiet import quietly
 from gradelab.labcheck.substitutes import substituted
-from gradelab.labcheck.values import Value, items, to_value
+from gradelab.labcheck.values import Opaque, to_python, to_value
 
 from .messages import (
     OUT_OF_MEMORY,
@@ -53,11 +54,10 @@ class _Remote:
         return partial(self.ask, self.name)
 
 
-def _as_arrays(value: Value) -> Any:
-    try:
-        return np.array(value, dtype=float)[()]
-    except ValueError:
-        return tuple(map(_as_arrays, items(value)))
+def _holds_integers(argument: Any) -> bool:
+    with suppress(ValueError):  # arrays of several shapes
+        return np.asarray(argument).dtype.kind in "iu"
+    return False
 
 
 class GuestExecution(Execution):
@@ -65,7 +65,7 @@ class GuestExecution(Execution):
 
     def __init__(self, handout: Handout) -> None:
         shell = start_shell(ModuleType("__main__"), os.environ["IPYTHONDIR"])
-        super().__init__(shell, list(handout.questions), handout.lesson_names)
+        super().__init__(shell, [*handout.questions.values()], handout.lesson_names)
         self._handout = handout
         self._channel: int | None = None
         self._dropped: frozenset[Span] = frozenset()
@@ -73,7 +73,7 @@ class GuestExecution(Execution):
         self.has_failed = False
         seed_generators(0)  # always some seed, so that a score never depends on chance
         with quietly():
-            self.run(dict(enumerate(handout.setup, -len(handout.setup))), True, handout.seed)
+            self.run(dict(enumerate(handout.setup, -len(handout.setup))), True, handout.seed, {})
         self._given = dict(self.namespace)
         self._random_state = random.getstate()  # which a fork would replace
 
@@ -90,7 +90,9 @@ class GuestExecution(Execution):
             if name.removesuffix(".py") not in sys.stdlib_module_names:
                 sys.modules.pop(name.removesuffix(".py"), None)
         with quietly():
-            self.run(job.cells, job.pass_over, self._handout.seed)
+            self.lent = {each.name: each.make(None, self._given) for each in job.lent}
+            self.namespace.update(self.lent)
+            self.run(job.cells, job.pass_over, self._handout.seed, job.checks)
             self.finish()
             self._reply(Idle())
             self._answer_probes()
@@ -106,21 +108,31 @@ class GuestExecution(Execution):
             self._reply(Failed(failure.span, failure.outcome, failure.is_alone))
 
     def checkpoint(self, names: list[str]) -> None:
-        namespace, variables = self.namespace, self._handout.questions
+        namespace = self.namespace
         self._snapshots.append(dict(namespace))
         definitions = {
-            name: inspect_definition(name, self.questions, variables[name], namespace)
+            name: inspect_definition(self.questions[name], self.questions.values(), namespace)
             for name in names
         }
         spans = {
-            name: [span, *filter(None, starmap(self.statement_at, definitions[name].helpers_at))]
+            name: [*own, *filter(None, starmap(self.statement_at, definitions[name].helpers_at))]
             for name in names
-            for span, value in self.bindings[name]
-            if value is namespace.get(name)
+            if (own := self._answer_spans(name))
         }
         self._reply(Paused(definitions, spans))
         self._answer_probes()
         self._restore(self._snapshots[-1])
+
+    def _answer_spans(self, name: str) -> list[Span]:
+        """A function's or a class's own statement. For any other answer, its whole cells."""
+        question, spans = self.questions[name], {}
+        for each in question.defines:
+            for span, value in self.bindings[each]:
+                if value is self.namespace.get(each):
+                    spans[each] = (
+                        span if question.kind in ("function", "class") else Span(span.cell)
+                    )
+        return sorted({*spans.values()}, key=lambda span: span.cell)
 
     def _answer_probes(self) -> None:
         while isinstance(request := read_request(self._requests), Observe | FindPlace):
@@ -144,14 +156,14 @@ class GuestExecution(Execution):
     def _ask(self, function: str, *arguments: Any) -> Any:
         names = {id(self.namespace.get(name)): name for name in self.questions}
         values = [
-            names.get(id(unwrap(each)), each.__name__) if callable(each) else to_value(each)
+            Opaque(names.get(id(unwrap(each)), each.__name__)) if callable(each) else to_value(each)
             for each in arguments
         ]
-        are_integers = [np.asarray(each).dtype.kind in "iu" for each in arguments]
+        are_integers = list(map(_holds_integers, arguments))
         self._reply(Asked(function, values, are_integers))
         if isinstance(answer := read_request(self._requests), Raised):
             raise getattr(builtins, answer.error)(answer.detail)
-        return _as_arrays(answer.value)
+        return to_python(answer.value)
 
     def _restore(self, snapshot: dict[str, object]) -> None:
         for name in self.namespace.keys() - snapshot.keys():

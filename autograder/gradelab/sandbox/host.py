@@ -85,8 +85,8 @@ class Sandbox:
         room = root / "jail" / "room"
         self._scratch, self._log = room / "scratch", root / "server.log"
         self._scratch.mkdir(parents=True)
-        stack.callback(scratch.clear, self._scratch)
         (room / "handout" / "data").mkdir(parents=True)
+        stack.callback(scratch.clear, self._scratch)
         write_tree(room / "handout", self.files)
         scratch.clear(self._scratch)
         self._control, theirs = socket.socketpair()

@@ -4,12 +4,19 @@ from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 
-from gradelab.labcheck.arguments import Argument, Array, Constant, GivenFunction, OwnFunction
+from gradelab.labcheck.arguments import (
+    Argument,
+    Array,
+    Collection,
+    Constant,
+    GivenFunction,
+    OwnFunction,
+)
 from gradelab.labcheck.key import Group, Key
 from gradelab.labcheck.outcomes import Raised
 from gradelab.labcheck.probes import Call
 from gradelab.labcheck.runner import CPU_SECONDS
-from gradelab.labcheck.values import Value
+from gradelab.labcheck.values import Labelled, Opaque, Value, bare
 
 from .host import Sandbox
 from .messages import Asked, Job, Reply, pack_request
@@ -53,10 +60,14 @@ def lend(
 
 
 def _argument(value: Value, is_integer: bool, functions: Mapping[str, Argument]) -> Argument:
-    if isinstance(value, list):
-        return Array(value, "int" if is_integer else "float")
-    if isinstance(value, str):
-        return functions.get(value, Constant(None))
+    if isinstance(value, Opaque):
+        return functions.get(value.description, Constant(None))
+    if isinstance(value, Labelled) and value.kind == "dict":
+        entries = zip(value.labels, value.entries, strict=True)
+        pairs = ([_argument(each, False, functions) for each in pair] for pair in entries)
+        return Collection("dict", [Collection("tuple", pair) for pair in pairs])
+    if isinstance(value, list | Labelled):
+        return Array(bare(value), "int" if is_integer else "float")
     return Constant(
-        int(value) if is_integer and value is not None and value.is_integer() else value
+        int(value) if is_integer and isinstance(value, float) and value % 1 == 0 else value
     )

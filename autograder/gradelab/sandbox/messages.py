@@ -7,23 +7,23 @@ holds them to their types.
 import pickle
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO, get_args
 
 import msgspec
 
 from gradelab.labcheck.definitions import Definition
-from gradelab.labcheck.execution import Cells, Span
+from gradelab.labcheck.execution import Cells, Checks, Span
+from gradelab.labcheck.key import Question
 from gradelab.labcheck.marks import Mark
 from gradelab.labcheck.outcomes import MAX_TEXT, Outcome, Raised, Returned
 from gradelab.labcheck.search import Search
-from gradelab.labcheck.substitutes import Substitute
-from gradelab.labcheck.values import MAX_DEPTH, Value
+from gradelab.labcheck.substitutes import Solution, Substitute
+from gradelab.labcheck.values import MAX_DEPTH, MAX_NUMBERS, Labelled, Opaque, Value
 
 HEADER = struct.Struct("!I")
 OUT_OF_MEMORY = 77  # a guest's exit status
-_MAX_NESTING = MAX_DEPTH + 70  # an array may have 64 dimensions
+_MAX_NESTING = 3 * MAX_DEPTH + 70  # an array may have 64 dimensions
 # Slow imports are made once, in the warm process, when a submission first imports one of these.
 WARMABLE = {
     "pandas": "pandas",
@@ -51,7 +51,7 @@ class Handout:
 
     distributions: list[str]
     setup: list[str]  # the cells above the first question
-    questions: dict[str, list[str]]  # each with the variables that it may read by accident
+    questions: dict[str, Question]  # without their cases and mistakes
     lesson_names: dict[str, list[str]]  # as in the key
     seed: int | None
 
@@ -63,6 +63,8 @@ class Job:
     pass_over: bool = True
     passed: frozenset[str] = frozenset()
     dropped: frozenset[Span] = frozenset()  # statements that stopped an earlier guest
+    checks: Checks = field(default_factory=dict)
+    lent: Sequence[Solution] = ()  # these stand for the student's answers throughout
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class FindPlace:
 
 @dataclass(frozen=True)
 class Asked:
-    """A call of a solution that is lent by value. A text among the arguments names a function."""
+    """A call of a solution that is lent by value. A function among the arguments is opaque."""
 
     function: str
     arguments: list[Value]
@@ -145,14 +147,9 @@ def pack_replies(*replies: Reply) -> bytes:
 def unpack_replies(body: bytes) -> list[Reply]:
     """Raises ValueError for anything that an honest sender would not send."""
     try:
-        replies = [_DECODERS[kind].decode(raw) for kind, raw in _FRAME.decode(body)]
+        return [_checked(_DECODERS[kind].decode(raw)) for kind, raw in _FRAME.decode(body)]
     except (KeyError, TypeError, RecursionError, OverflowError, msgspec.MsgspecError) as error:
         raise ValueError from error
-    values = [each.value for each in replies if isinstance(each, Returned)]
-    values += [each.arguments for each in replies if isinstance(each, Asked)]
-    if not _are_values(values):
-        raise ValueError
-    return replies
 
 
 def read_frame(stream: BinaryIO) -> bytes:
@@ -164,15 +161,31 @@ def _framed(body: bytes) -> bytes:
     return HEADER.pack(len(body)) + body
 
 
-def _are_values(level: list[Any]) -> bool:
+def _checked(reply: Reply) -> Reply:
+    if isinstance(reply, Returned) and type(reply.value) is not float:
+        return replace(reply, value=_value(reply.value))
+    if isinstance(reply, Asked):
+        return replace(reply, arguments=list(map(_value, reply.arguments)))
+    return reply
+
+
+def _value(sent: Any, depth: int = 0) -> Value:
     """The one type that msgspec cannot check, since it is recursive."""
-    for _ in range(_MAX_NESTING):
-        kinds = set(map(type, level))
-        if not kinds <= {float, str, list, type(None)}:
-            return False
-        if str in kinds and any(type(each) is str and len(each) >= MAX_TEXT for each in level):
-            return False
-        if list not in kinds:
-            return True
-        level = list(chain.from_iterable(each for each in level if type(each) is list))
-    return False
+    if depth > _MAX_NESTING:
+        raise ValueError
+    match sent:
+        case list():
+            return sent if {*map(type, sent)} == {float} else [_value(e, depth + 1) for e in sent]
+        case float() | bool() | None:
+            return sent
+        case str() if len(sent) <= MAX_NUMBERS:
+            return sent
+        case {"description": str(description)} if len(description) < MAX_TEXT:
+            return Opaque(description)
+        case {"kind": "dict" | "Series" | "DataFrame" | "set", "labels": [*_], "entries": [*_]}:
+            labels, entries = (
+                [_value(e, depth + 1) for e in sent[k]] for k in ("labels", "entries")
+            )
+            if len(labels) == len(entries):
+                return Labelled(sent["kind"], labels, entries)
+    raise ValueError

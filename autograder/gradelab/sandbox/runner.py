@@ -110,7 +110,9 @@ class NotebookRun:
     ) -> Iterator[SandboxRunner]:
         """Add to `passed` on the way. The run ends once every question is in it."""
         questions = self._sandbox.handout.questions
-        while not passed.issuperset(questions) and len(self._passed_at) < MAX_CHECKPOINTS + 2:
+        while len(self._passed_at) < MAX_CHECKPOINTS + 2:
+            if questions and passed.issuperset(questions):
+                return
             if not (paused := self._reach(index := len(self._passed_at))):
                 return
             definitions = {

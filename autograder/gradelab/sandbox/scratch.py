@@ -8,7 +8,7 @@ from pathlib import Path
 MAX_FILE_BYTES = 8 * 2**20
 MAX_BYTES = 64 * 2**20
 MAX_ENTRIES = 1000
-_DATA = "../handout/data"
+_HANDOUT = "../handout"
 
 
 def is_overfull(scratch: Path, pid: int) -> bool:
@@ -44,10 +44,11 @@ def _removed_but_held(scratch: Path, pid: int) -> list[int]:
 
 
 def clear(scratch: Path) -> None:
-    """Leaves only the link to the data. Folders are flattened, so no depth is too much for it."""
-    link = scratch / "data"
-    is_intact = link.is_symlink() and os.readlink(link) == _DATA
-    pending = [each for each in scratch.iterdir() if not (is_intact and each == link)]
+    """Leaves only the links to the data. Folders are flattened, so no depth is too much for it."""
+    names = (name for name in os.listdir(scratch.parent / "handout") if not name.endswith(".py"))
+    links = {scratch / name: f"{_HANDOUT}/{name}" for name in names}
+    intact = {link for link, to in links.items() if link.is_symlink() and os.readlink(link) == to}
+    pending = [each for each in scratch.iterdir() if each not in intact]
     while pending:
         if not _unlock_if_folder(entry := pending.pop()):
             entry.unlink()
@@ -56,8 +57,8 @@ def clear(scratch: Path) -> None:
             _unlock_if_folder(child)
             pending.append(child.rename(scratch / secrets.token_hex(8)))
         entry.rmdir()
-    if not is_intact:
-        link.symlink_to(_DATA)
+    for link in links.keys() - intact:
+        link.symlink_to(links[link])
 
 
 def _unlock_if_folder(path: Path) -> bool:

@@ -7,11 +7,12 @@ import numpy as np
 
 from gradelab.authoring.source import LabSource
 from gradelab.labcheck.assessment import assess_here
+from gradelab.labcheck.comparison import same
 from gradelab.labcheck.edits import Editor, applied
 from gradelab.labcheck.findings import Trial
 from gradelab.labcheck.key import Case, Key
 from gradelab.labcheck.outcomes import Returned
-from gradelab.labcheck.values import numbers, same
+from gradelab.labcheck.values import numbers
 
 from .mutants import mutants
 
@@ -24,6 +25,8 @@ def collisions(source: LabSource, key: Key, name: str) -> Iterator[tuple[bool, s
     Each comes with whether that is sure. On an edge case, the answer's style may be the cause.
     """
     checks, told = source.checks[name], set[str]()
+    if source.lesson.kind(name) == "variable":
+        return
     declared = checks.mistakes.keys() & key.question(name).mistakes.keys()
     rights = [source.code(name, each) for each in checks.right_answers]
     for right in [source.lesson.references[name].source, *rights]:

@@ -3,48 +3,96 @@
 import json
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 
+from gradelab.authoring.imported import ImportedTests
 from gradelab.authoring.loading import LESSON_SECONDS
 from gradelab.authoring.source import LabSource
 from gradelab.errors import UserError
 from gradelab.grade.grader import Grader
 from gradelab.grade.results import Result
-from gradelab.grade.sandbox_proof import run_cells
+from gradelab.grade.sandbox_proof import run_cells, shortfalls
 from gradelab.labcheck.key import Key
 from gradelab.labcheck.wording import details
+from gradelab.publish.notebooks import student_notebook
 from gradelab.sandbox.messages import SandboxPolicy
 
 
-def sandbox_problems(source: LabSource, key: Key, confined: bool) -> Iterator[str]:
+def sandbox_findings(source: LabSource, key: Key, confined: bool) -> Iterator[tuple[bool, str]]:
+    """Each with whether it is a problem, and not only worth knowing."""
     lesson, policy = source.lesson, SandboxPolicy(confined, secrets=(str(source.lab.course.root),))
-    with closing(Grader(source.spec(key), policy)) as grader:
+    with closing(Grader(replace(source.spec(key), solved_cells=[]), policy)) as grader:
         cells = [cell for cell in lesson.cells if cell.statements]
-        for failure in run_cells(grader.sandbox, [cell.source for cell in cells], LESSON_SECONDS)[
-            :1
-        ]:
+        failures = run_cells(grader.sandbox, [cell.source for cell in cells], LESSON_SECONDS)
+        for failure in failures[:1]:
             place = lesson.place(cells[failure.span.cell - 1].line + max(failure.span.first, 1) - 1)
             yield (
-                f"{place}: the solved lesson stops here. {failure.outcome.sentence} Fix that "
-                "line. It has only the handout's files, and the packages in "
-                "solutions/requirements.txt."
+                True,
+                (
+                    f"{place}: the solved lesson stops here. {failure.outcome.sentence} Fix "
+                    "that line. It has only the handout's files and packages."
+                ),
             )
             return
         try:
-            # The grader's first step is to see that the whole solution earns everything.
-            graded = {name: _grade(grader, source.solved_cells(without=name)) for name in key.names}
+            failing = list(_failing_solutions(source, key, grader))
+            yield from ((True, each) for each in failing or _costing_twice(source, grader))
+            yield from _earning_blanks(source, grader)
         except UserError as refusal:
-            yield str(refusal)
-            return
-    for left_out, result in graded.items():
-        for each in result.questions:
-            if each.name != left_out and each.score < each.max_score:
+            yield True, str(refusal)
+
+
+def _failing_solutions(source: LabSource, key: Key, grader: Grader) -> Iterator[str]:
+    result = _grade(grader, source.solved_cells())
+    for each in shortfalls(key, result.questions):
+        declared = source.declared[each.name]
+        if not isinstance(declared, ImportedTests):
+            said = "\n".join([details(each), *result.notes])
+            yield f"{declared.place}: the solution of {each.name} fails in the sandbox.\n{said}"
+            continue
+        for case in declared.cases:
+            if case.label in each.failed_tests and not case.unproven:
                 yield (
-                    f"{source.checks[each.name].place}: without an answer to {left_out}, the "
-                    f"solution of {each.name} loses points too. Let it use {left_out} only by "
-                    f"calling it.\n{details(each)}"
+                    f"{declared.places[case.label]}: the solution fails the test “{case.label}”. "
+                    "Fix one of the two or, if that is meant, add `solution_fails=True`. Until "
+                    f"then, nobody is scored.\n{details(each)}"
                 )
 
 
+def _costing_twice(source: LabSource, grader: Grader) -> Iterator[str]:
+    for left_out in source.checks:
+        for each in _grade(grader, source.solved_cells(without=left_out)).questions:
+            if each.name in source.checks.keys() - {left_out} and each.score < each.max_score:
+                yield (
+                    f"{source.checks[each.name].place}: without an answer to {left_out}, the "
+                    f"solution of {each.name} loses points too. Let it use {left_out} only by "
+                    f"calling or reading it.\n{details(each)}"
+                )
+
+
+def _earning_blanks(source: LabSource, grader: Grader) -> Iterator[tuple[bool, str]]:
+    """What an imported test gives for nothing is its author's decision."""
+    cells = [each.source for each in student_notebook(source).cells if each.cell_type == "code"]
+    for each in _grade(grader, cells).questions:
+        if each.score:
+            declared = source.declared[each.name]
+            yield (
+                each.name in source.checks,
+                (
+                    f"{declared.place}: the untouched handout earns {each.score:g} for "
+                    f"{each.name}. "
+                    "Put the whole answer between the solution markers, or give the points to a "
+                    "test that needs it."
+                ),
+            )
+
+
 def _grade(grader: Grader, cells: list[str]) -> Result:
-    notebook = {"cells": [{"source": each} for each in cells]}
-    return grader.grade("solution", [("solution.ipynb", json.dumps(notebook).encode())])
+    notebook = {
+        "cells": [{"source": each} for each in cells],
+        "metadata": {"gradelab": {"lab": grader.lab}},
+    }
+    result = grader.grade("solution", [("solution.ipynb", json.dumps(notebook).encode())])
+    if result.status != "graded":
+        raise UserError(result.message)
+    return result

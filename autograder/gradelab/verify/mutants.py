@@ -35,6 +35,7 @@ _OPPOSITES = [
     ("ones", "zeros"),
     ("any", "all"),
 ]
+_LARGE, _TINY = 10, 1e-6
 _METHODS = {**dict(_OPPOSITES), **{second: first for first, second in _OPPOSITES}}
 
 
@@ -43,6 +44,7 @@ class Mutant:
     code: str
     old_line: str
     new_line: str
+    is_noise: bool  # a limit or a tiny constant is moved a little, as in 2000 to 2001
 
 
 def mutants(source: str) -> list[Mutant]:
@@ -55,14 +57,25 @@ def mutants(source: str) -> list[Mutant]:
             code = ast.unparse(_Replace(_body_nodes(copy)[index], replacement).visit(copy))
             for old, new in zip(original.split("\n"), code.split("\n"), strict=True):
                 if old != new:
-                    found[code] = Mutant(code, old.strip(), new.strip())
+                    found[code] = Mutant(
+                        code, old.strip(), new.strip(), _is_noise(node, replacement)
+                    )
     return list(found.values())
 
 
+def _is_noise(old: ast.AST, new: ast.AST) -> bool:
+    match old, new:
+        case ast.Constant(value=int(was) | float(was)), ast.Constant(value=int(now) | float(now)):
+            return was >= _LARGE or abs(now - was) <= _TINY
+    return False
+
+
 def _body_nodes(tree: ast.Module) -> list[ast.AST]:
-    (function,) = tree.body
-    assert isinstance(function, ast.FunctionDef)
-    return [node for statement in function.body for node in ast.walk(statement)]
+    (answer,) = tree.body
+    assert isinstance(answer, ast.FunctionDef | ast.ClassDef)
+    functions = answer.body if isinstance(answer, ast.ClassDef) else [answer]
+    bodies = (each.body for each in functions if isinstance(each, ast.FunctionDef))
+    return [node for body in bodies for statement in body for node in ast.walk(statement)]
 
 
 class _Replace(ast.NodeTransformer):

@@ -13,15 +13,15 @@ from gradelab.labcheck.diagnosis import failing_scope
 from gradelab.labcheck.findings import Trial, is_bland
 from gradelab.labcheck.key import Key, Question
 from gradelab.labcheck.result import QuestionResult
-from gradelab.labcheck.values import to_value
+from gradelab.labcheck.values import items, to_python, to_value
 from gradelab.labcheck.wording import details
 from gradelab.publish.handout import handout_files
 from gradelab.publish.leaks import leaks, module_functions
-from gradelab.publish.notebooks import solved_notebook, student_notebook
 from gradelab.publish.otter_files import valid_config
 
 from .collisions import collisions
-from .in_sandbox import sandbox_problems
+from .handout import handout_problems
+from .in_sandbox import sandbox_findings
 from .mutants import Mutant, mutants
 from .strictness import variants
 
@@ -37,6 +37,7 @@ class Proof:
     right_answers: int = 0
     mistakes: int = 0
     mutants: int = 0
+    imported_tests: int = 0
 
 
 def prove(source: LabSource, seeds: int = 1, confined: bool = True) -> Proof:
@@ -44,18 +45,18 @@ def prove(source: LabSource, seeds: int = 1, confined: bool = True) -> Proof:
     proof, seed = Proof(), source.lab.course.seed
     keys = [source.key(f"{seed}+{n}" if n else seed) for n in range(seeds)]
     files = handout_files(source)
-    valid_config(source.lab.course)
-    proof.problems += [*leaks(files, source, keys[0]), *sandbox_problems(source, keys[0], confined)]
-    stubs = {
-        cell.metadata.gradelab.question: cell.source
-        for cell in student_notebook(solved_notebook(source)).cells
-        if cell.metadata.get("gradelab", {}).get("role") == "answer"
-    }
-    for public in source.public_key.questions:
+    proof.imported_tests = sum(len(e.cases) for e in keys[0].questions if e.kind == "tests")
+    valid_config(source.lab.settings)
+    proof.problems += [*leaks(files, source, keys[0]), *handout_problems(source)]
+    for is_sure, found in sandbox_findings(source, keys[0], confined):
+        (proof.problems if is_sure else proof.notes).append(found)
+    for public in (each for each in source.public_key.questions if each.name in source.checks):
         prover = _QuestionProver(source, public, proof)
         proof.problems += prover.declarations()
-        proof.problems += prover.answers(source.public_key, "the public cases")
-        proof.problems += prover.stub(keys[0], stubs[public.name])
+        proof.problems += prover.right_answers(source.public_key, "the public cases")
+        if not public.provisional:
+            proof.problems += prover.wrong_answers(source.public_key, "the public cases")
+        proof.problems += prover.stub(keys[0])
         proof.problems += prover.picture_functions()
         for is_sure, collision in collisions(source, keys[0], public.name):
             (proof.problems if is_sure else proof.notes).append(collision)
@@ -75,7 +76,10 @@ class _QuestionProver:
         self._checks = checks = source.checks[public.name]
         self._reference = source.lesson.references[public.name]
         self._proof = proof
-        self._all_mutants = mutants(self._reference.source)
+        # A variable's mutant that keeps its value is as right as the reference.
+        self._is_code = public.kind != "variable"
+        self._all_mutants = mutants(self._reference.source) if self._is_code else []
+        self._has_properties = any(case.measure for case in checks.cases)
         self._variants = variants(source, public)
         self._public_verdicts: dict[str, bool] = {}
         self._excused = {
@@ -94,7 +98,12 @@ class _QuestionProver:
     def declarations(self) -> Iterator[str]:
         checks, name = self._checks, self._name
         styles = {_normal(self._source.code(name, each)) for each in checks.right_answers}
-        if len(styles - {_normal(self._reference.source)}) < RIGHT_ANSWERS_WANTED:
+        if self._has_properties and not (checks.wrong_answers or checks.mistakes):
+            yield (
+                f"{checks.place}: show that the properties of {name} can fail. Add an answer that "
+                "lacks one, with `wrong`."
+            )
+        if self._is_code and len(styles - {_normal(self._reference.source)}) < RIGHT_ANSWERS_WANTED:
             yield (
                 f"{checks.place}: {name} needs {RIGHT_ANSWERS_WANTED} right answers written "
                 "differently "
@@ -123,7 +132,9 @@ class _QuestionProver:
 
     def under(self, key: Key) -> Iterator[str]:
         place = self._checks.place
-        yield from self.answers(key, "the hidden cases")
+        yield from self.right_answers(key, "the hidden cases")
+        yield from self.wrong_answers(key, "the hidden cases")
+        yield from self._options(key)
         yield from self._surviving_mutants(key)
         yield from self._surviving_variants(key)
         for what, cheat in self._cheats():
@@ -133,22 +144,29 @@ class _QuestionProver:
                     "more varied."
                 )
 
-    def answers(self, key: Key, cases: str) -> Iterator[str]:
+    def right_answers(self, key: Key, cases: str) -> Iterator[str]:
         source, name = self._source, self._name
-        rights = [(source.lesson.place(self._reference.line), self._reference.source)]
-        rights += [(place_of(each), source.code(name, each)) for each in self._checks.right_answers]
-        for place, code in rights:
-            if (result := self._judge(key, source.with_answer(code))).status != "passed":
+        rights = [(source.lesson.place(self._reference.line), source.namespace)]
+        rights += [(place_of(e), source.answering(name, e)) for e in self._checks.right_answers]
+        for place, namespace in rights:
+            if (result := self._judge(key, namespace)).status != "passed":
                 cure = "Fix it" if result.status == "error" else "Fix it, or loosen the `tolerance`"
                 yield (
                     f"{place}: this right answer to {name} fails {cases}. "
                     f"{cure}.\n{details(result)}"
                 )
+
+    def wrong_answers(self, key: Key, cases: str) -> Iterator[str]:
+        source, name = self._source, self._name
+        for answer in self._checks.wrong_answers:
+            if self._judge(key, source.answering(name, answer)).status == "passed":
+                yield (
+                    f"{place_of(answer)}: this wrong answer passes {cases} of {name}. Add a case "
+                    "that it gets wrong, or narrow a property's bounds."
+                )
         for mistake in self._checks.mistakes.values():
             for answer in mistake.answers:
-                verdict = assess_here(key, source.with_answer(source.code(name, answer))).alone(
-                    name
-                )
+                verdict = assess_here(key, source.answering(name, answer)).alone(name)
                 result = verdict.result
                 if result.status == "passed":
                     yield (
@@ -172,8 +190,20 @@ class _QuestionProver:
                         "that tells it from the other mistakes, or merge those that behave alike."
                     )
 
-    def stub(self, key: Key, code: str) -> Iterator[str]:
-        if self._judge(key, self._source.with_answer(code)).status != "not_attempted":
+    def _options(self, key: Key) -> Iterator[str]:
+        """The handout must treat them all alike, and the grader tell them apart."""
+        tries = [{self._name: each} for each in self._checks.options]
+        if len({details(self._judge(self._source.public_key, each)) for each in tries}) > 1:
+            yield f"{self._checks.place}: the self-check tells the options of {self._name} apart."
+        if sum(self._passes(key, each) for each in tries) > 1:
+            yield f"{self._checks.place}: several options of {self._name} earn its points."
+
+    def stub(self, key: Key) -> Iterator[str]:
+        code = self._source.stub(self._source.lesson.questions[self._name][0])
+        if (
+            self._is_code
+            and self._judge(key, self._source.with_answer(code)).status != "not_attempted"
+        ):
             yield (
                 f"{self._source.lesson.place(self._reference.line)}: the untouched stub of "
                 f"{self._name} "
@@ -181,7 +211,7 @@ class _QuestionProver:
             )
 
     def picture_functions(self) -> Iterator[str]:
-        for file, function, code in module_functions(self._source.files):
+        for file, function, code in module_functions(self._source.files) if self._is_code else ():
             namespace = dict(self._source.namespace)
             with suppress(NameError):  # a decorator or a default that only its module knows
                 exec(f"from __future__ import annotations\n{code}", namespace)
@@ -197,12 +227,17 @@ class _QuestionProver:
         for mutant in self._all_mutants:
             namespace = self._source.with_answer(mutant.code)
             if not self._passes(key, namespace):
-                if self._passes_in_public(mutant.code, namespace):
+                # One that lands near a property's bound may fall on either side of it.
+                if not self._has_properties and self._passes_in_public(mutant.code, namespace):
                     yield (
                         f"{place}: a mutant of {self._name} passes the public cases and fails the "
                         f"hidden ones: {_change(mutant)}. Add an `example` on which that matters."
                     )
-            elif mutant.code not in self._excused:
+            elif self._has_properties:
+                self._proof.notes.append(
+                    f"Some mutants of {self._name} keep its properties, and so earn full marks."
+                )
+            elif not (mutant.is_noise or mutant.code in self._excused):
                 yield (
                     f"{place}: a mutant of {self._name} earns full marks: {_change(mutant)}. Add a "
                     "case on which that matters or, if there is none, declare it `equivalent`."
@@ -236,14 +271,18 @@ class _QuestionProver:
 
     def _cheats(self) -> Iterator[tuple[str, Callable[..., Any]]]:
         cases = [case for case in self._public.cases if case.expected is not None]
+        if self._public.kind != "function":
+            return
         namespace = self._source.namespace
         table = {
-            _inputs([each.make(namespace) for each in case.probe.arguments]): case.expected
+            _inputs([each.make(namespace) for each in case.probe.arguments]): to_python(
+                case.expected
+            )
             for case in cases
         }
 
         def always(value: Any) -> Callable[..., Any]:
-            return lambda *args: value
+            return lambda *args: iter(items(to_value(value))) if self._checks.first else value
 
         yield "a table of the public answers", lambda *args: table.get(_inputs(args), 0)
         for constant in (0, 1, *table.values()):

@@ -9,7 +9,7 @@ from typing import Any
 
 from gradelab.authoring.source import LabSource
 from gradelab.labcheck.assessment import assess_here
-from gradelab.publish.notebooks import solved_notebook, student_notebook
+from gradelab.publish.notebooks import student_notebook
 from gradelab.verify.mutants import mutants
 
 CLASS_SIZE = 40
@@ -38,9 +38,7 @@ class Sampler:
 
     @cached_property
     def _handout(self) -> dict[str, Any]:
-        handout: dict[str, Any] = json.loads(
-            json.dumps(student_notebook(solved_notebook(self.source)))
-        )
+        handout: dict[str, Any] = json.loads(json.dumps(student_notebook(self.source)))
         return handout
 
     def notebook(

@@ -14,8 +14,9 @@ from gradelab.authoring.source import LabSource
 from gradelab.labcheck.arguments import Argument, Array, Constant
 from gradelab.labcheck.key import Case, Question
 from gradelab.labcheck.outcomes import Returned
+from gradelab.labcheck.probes import Call
 from gradelab.labcheck.runner import run_probes
-from gradelab.labcheck.values import Value, numbers, to_value
+from gradelab.labcheck.values import Value, mapped, numbers, to_python, to_value
 
 OPEN_LOOP_CAPS = (20, 1000)
 COUNTED_LOOP_CAPS = (10,)
@@ -42,6 +43,10 @@ class Variant:
 
 def variants(source: LabSource, question: Question) -> list[Variant]:
     """Within a kind, the grossest comes first."""
+    probes = [case.probe for case in question.cases if case.has_one_outcome]
+    if not probes or any(not isinstance(each, Call) or each.use or each.first for each in probes):
+        return []  # these variants wrap a function, and go by its parameters
+    question = replace(question, cases=[each for each in question.cases if each.has_one_outcome])
     return [*_capped(source, question), *_unsigned(source, question), *_rounded(source, question)]
 
 
@@ -118,6 +123,7 @@ def _sign_matters(source: LabSource, case: Case, index: int) -> bool:
     values.flat[::2] = -values.flat[::2]
     dtype = "int" if values.dtype.kind == "i" else "float"
     arguments[index] = Array(values.tolist(), dtype) if values.ndim else Constant(values.item())
+    assert isinstance(case.probe, Call)
     probe = replace(case.probe, arguments=arguments)
     match run_probes([probe], source.namespace, TRIAL_CPU_SECONDS):
         case [Returned(value=value) as outcome]:
@@ -151,11 +157,9 @@ def _rounded(source: LabSource, question: Question) -> Iterator[Variant]:
 
 def _with_rounding(reference: Function, decimals: int) -> Function:
     def rounded(value: Value) -> Value:
-        if isinstance(value, list):
-            return [rounded(each) for each in value]
         return round(value, decimals) if isinstance(value, float) else value
 
-    return lambda *args: rounded(to_value(reference(*args)))
+    return lambda *args: to_python(mapped(to_value(reference(*args)), rounded))
 
 
 def _given(question: Question, index: int) -> list[NDArray[Any]]:

@@ -8,6 +8,9 @@
 # Throughout, a row is a flower. There are $m$ flowers, $n$ features and $k$ classes.
 
 # %%
+# %load_ext gradelab.authoring
+
+# %%
 import numpy as np
 import pandas as pd
 import pictures

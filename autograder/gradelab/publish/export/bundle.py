@@ -4,7 +4,7 @@ from importlib import metadata
 
 from packaging.requirements import Requirement
 
-from gradelab.authoring.course import Course
+from gradelab.authoring.settings import Settings
 from gradelab.authoring.source import LabSource
 from gradelab.files import ENGINE, Tree, read_text
 from gradelab.grade.spec import GradingSpec
@@ -29,20 +29,20 @@ def grader_files(source: LabSource, spec: GradingSpec, adapter: str) -> Tree:
         **{path.relative_to(ENGINE.parent).as_posix(): read_text(path) for path in paths},
         "grade.py": asset("grade.py.txt", adapter=adapter),
         "install.sh": asset("install.sh"),
-        "requirements.txt": _requirements(source.lab.course),
+        "requirements.txt": _requirements(source.lab.settings),
         "spec.json": dumps(spec),
     }
 
 
 def practice_spec(source: LabSource) -> GradingSpec:
     """For students to read: no reference code, nothing from the course's seed, plain points."""
-    return source.public_spec(source.key(PRACTICE_SEED))
+    return source.public_spec(source.practice_key(PRACTICE_SEED))
 
 
-def _requirements(course: Course) -> str:
-    wanted = {*_IMPORTED, *distribution_names(SERVER_REQUIREMENTS), *course.distributions}
+def _requirements(settings: Settings) -> str:
+    wanted = {*_IMPORTED, *distribution_names(SERVER_REQUIREMENTS), *settings.distributions}
     declared = [each for each in metadata.requires("gradelab") or () if "extra ==" not in each]
     bounded = [each for each in declared if Requirement(each).name in wanted]
     return "\n".join(
-        ["# The grader", *bounded, "", "# The lab", course.requirements_text.strip(), ""]
+        ["# The grader", *bounded, "", "# The lab", settings.requirements_text.strip(), ""]
     )

@@ -20,10 +20,15 @@ def package(source: LabSource, out: Path) -> Package:
         "setup.sh": asset("setup.sh"),
         "run_autograder": asset("run_autograder"),
     }
+    written = [each for each in spec.key.questions if each.kind == "written"]
+    worth = spec.scale.max_score / spec.scale.points
+    automatic = spec.scale.max_score - worth * sum(each.points for each in written)
+    by_hand = ", ".join(f"{each.name} ({worth * each.points:g})" for each in written)
     return Package(
         {name: zip_bytes(files)},
         [
-            f"Create a programming assignment worth {spec.scale.max_score:g} points.",
+            f"Create a programming assignment worth {automatic:g} points.",
+            *[f"Enable manual grading, and add to its outline: {by_hand}."] * bool(written),
             f"Upload {out / name} under Configure Autograder.",
             f"Run `gradelab build {lab}`, and give students assignments/{lab}.",
             f"Try dist/{lab}/solution.ipynb under Test Autograder.",

@@ -1,16 +1,22 @@
 """A course folder for stock nbgrader."""
 
+import re
+from collections import Counter
+from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
+from gradelab.authoring import markers
+from gradelab.authoring.lesson import Cell
 from gradelab.authoring.source import LabSource
 from gradelab.files import Tree
 from gradelab.grade.spec import GradingSpec
 from gradelab.labcheck.scoring import nbgrader_key_path
 from gradelab.labcheck.storage import dumps
 from gradelab.publish.handout import support_files
-from gradelab.publish.notebooks import NOT_FOR_OTTER, notebook_text, solved_notebook
+from gradelab.publish.notebooks import NOT_FOR_OTTER, lab_notebook, notebook_text
 
 from .package import Package, asset, inside
 
@@ -24,7 +30,7 @@ _TEST = """\
 ### BEGIN HIDDEN TESTS
 from labcheck.scoring import hidden_{part}
 
-hidden_{part}("{name}", globals())
+hidden_{part}("{name}", {more}globals())
 ### END HIDDEN TESTS"""
 _PUBLIC = 'from labcheck.scoring import validate\n\nvalidate("{name}", globals())'
 _EDGE = "# The edge cases of {name}. The cell above tries the public ones."
@@ -39,6 +45,8 @@ def package(source: LabSource, out: Path) -> Package:
     # Students are given every file in source/, and their feedback prints the hidden test cells.
     hidden = {nbgrader_key_path(spec.key): dumps(spec.key.without_solutions())}
     notes = ["The folder holds the solutions: give students only release/ and their feedback."]
+    if len(spec.key.checked) < len(spec.key.questions):
+        notes.append("Mark the written answers and plots in Formgrader.")
     if spec.score_threshold is not None:
         notes.append("nbgrader adds up points: it does not apply score_threshold.")
     return Package(
@@ -54,17 +62,24 @@ def package(source: LabSource, out: Path) -> Package:
 
 
 def _notebook(source: LabSource, spec: GradingSpec) -> NotebookNode:
-    notebook = solved_notebook(source)
+    notebook = lab_notebook(source, partial(_with_regions, source))
+    worth, seen = spec.scale.max_score / spec.scale.points, Counter[str]()
     for cell in notebook.cells:
         about = cell.metadata.get("gradelab", {})
         if about.get("role") == "answer":
-            cell.metadata.nbgrader = _marks(f"answer-{about['question']}", solution=True)
+            question = spec.key.question(about["question"])
+            label = f"answer-{question.name}" + f"-{seen[question.name]}" * bool(
+                seen[question.name]
+            )
+            is_marked = question.kind == "written" and not seen[question.name]
+            manual = {"grade": True, "points": question.points * worth} if is_marked else {}
+            cell.metadata.nbgrader = _marks(label, solution=True, **manual)
+            seen[question.name] += 1
         elif NOT_FOR_OTTER in cell.metadata.get("tags", ()):
             cell.metadata.tags.append(_SKIPPED)
     # At the end, so that a later fix counts, as it does for `grade`.
     notebook.cells.append(v4.new_markdown_cell(_HEADING, id="graded-cells"))
-    worth = spec.scale.max_score / spec.scale.points
-    for question in spec.key.questions:
+    for question in spec.key.checked:
         name, edge = question.name, question.edge_points
         for part, visible, points in (
             ("main", _PUBLIC, question.points - edge),
@@ -72,12 +87,38 @@ def _notebook(source: LabSource, spec: GradingSpec) -> NotebookNode:
         ):
             if points:
                 marks = _marks(f"{part}-{name}", grade=True, locked=True, points=points * worth)
-                code = _TEST.format(visible=visible.format(name=name), part=part, name=name)
+                scorer, more = (
+                    (part, "") if question.kind != "tests" else ("points", f"{worth!r}, ")
+                )
+                code = _TEST.format(
+                    visible=visible.format(name=name), part=scorer, name=name, more=more
+                )
                 number = len(notebook.cells)
                 notebook.cells.append(
                     v4.new_code_cell(code, id=f"graded-{number}", metadata={"nbgrader": marks})
                 )
     return notebook
+
+
+def _with_regions(source: LabSource, cell: Cell) -> str:
+    """Marked so that what nbgrader leaves of it is our stub, whose own lines become comments."""
+    solved, stub = source.solved(cell), source.stub(cell)
+    if cell.kind != "code" or (markers.BEGIN in solved and stub == markers.stub(solved)):
+        return solved
+    solved = re.sub(r"(?s)[^\n]*# BEGIN PROMPT.*?# END PROMPT", "", solved)
+    lines, stubs, marked = markers.without_markers(solved).split("\n"), stub.split("\n"), []
+    for change, start, end, first, last in SequenceMatcher(None, lines, stubs, False).get_opcodes():
+        hidden, shown = lines[start:end], [each for each in stubs[first:last] if each.strip()]
+        if change == "equal" or not "".join(hidden + shown).strip():
+            marked += hidden
+            continue
+        line = next(each for each in hidden + shown if each.strip())
+        indent = line[: len(line) - len(line.lstrip())]
+        marked += [
+            f"{indent}# {each.strip().removesuffix('# YOUR CODE HERE')}".rstrip() for each in shown
+        ]
+        marked += [f"{indent}### {markers.BEGIN}", *hidden, f"{indent}### {markers.END}"]
+    return "\n".join(marked)
 
 
 def _marks(label: str, **kind: float) -> dict[str, object]:

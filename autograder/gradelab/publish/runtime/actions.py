@@ -13,7 +13,7 @@ from gradelab.labcheck.key import Key
 from gradelab.labcheck.wording import headline
 
 from .summary import PROVISIONAL, log, markdown, title
-from .upload import grade_upload, read_spec
+from .upload import grade_push, pushed_points, read_spec
 
 _SEE_SUMMARY = "See the summary of this run."
 
@@ -31,12 +31,19 @@ class Runner:
     name: str
     points: float
     won_from: float  # the least score on the question that includes them
+    test: str = ""  # or else they go with this imported test
 
 
 def runners(key: Key) -> Iterator[Runner]:
     for number, question in enumerate(key.questions, 1):
         name, edge = question.name, question.edge_points
         label = f"q{number}-{re.sub('[^A-Za-z0-9]', '_', name)}"  # the reporter ignores case
+        if not pushed_points(question):
+            continue
+        if question.kind == "tests" and not question.all_or_nothing:
+            for at, case in enumerate(question.cases, 1):
+                yield Runner(f"{label}-{at}", name, case.label, case.points or 0, 0, case.label)
+            continue
         yield Runner(label, name, name, question.points - edge, question.points - edge)
         if edge:
             yield Runner(f"{label}-edge", name, f"{name}: edge cases", edge, question.points)
@@ -44,16 +51,17 @@ def runners(key: Key) -> Iterator[Runner]:
 
 def main(bundle: Path) -> int:
     spec = read_spec(bundle)
-    result = grade_upload(spec, Path.cwd())
+    result = grade_push(spec)
     log(result)
     _append("GITHUB_STEP_SUMMARY", markdown(result))
     if result.status == "grader_fault":
         _annotate("error", title(result), "The grader failed, not your work. Run this job again.")
         return 1
     _annotate_result(result)
-    earned = {each.name: each.score for each in result.questions}
+    results = {each.name: each for each in result.questions}
     for runner in runners(spec.key):
-        passed = earned.get(runner.question, 0) >= runner.won_from
+        own = results.get(runner.question)
+        passed = bool(own and own.score >= runner.won_from and runner.test not in own.failed_tests)
         _append("GITHUB_OUTPUT", f"{runner.id}={_for_reporter(runner, passed)}\n")
     return 0
 
@@ -64,7 +72,7 @@ def _annotate_result(result: Result) -> None:
     if result.status == "ungradable":
         _annotate("error", "Not graded", f"The notebook could not be read. {_SEE_SUMMARY}")
     for each in result.questions:
-        if each.status != "passed":
+        if each.status not in ("passed", "unmarked"):
             level = "warning" if each.status in ("blocked", "not_attempted") else "error"
             advice = f"{each.mistake_name}.\n{each.hint}" if each.mistake else _SEE_SUMMARY
             _annotate(level, headline(each), advice)

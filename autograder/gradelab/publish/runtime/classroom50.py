@@ -12,7 +12,7 @@ from gradelab.grade.results import Result
 from gradelab.labcheck.key import Key
 
 from .summary import log, markdown
-from .upload import grade_upload, read_spec
+from .upload import grade_push, pushed_points, read_spec
 
 _FROM_ENVIRONMENT = {
     "classroom": "CLASSROOM",
@@ -31,7 +31,7 @@ def main(bundle: Path) -> int:
     for path in outputs:
         path.unlink(missing_ok=True)  # a student's copy may be forged, or a link
     spec = read_spec(bundle)
-    result = grade_upload(spec, Path.cwd())
+    result = grade_push(spec)
     log(result)
     if result.status == "grader_fault":
         return 1  # the runner reports an error, and publishes no score
@@ -44,20 +44,23 @@ def main(bundle: Path) -> int:
 
 def whole_number_factor(key: Key) -> int:
     """The least multiplier that makes every possible score a whole number."""
-    scores = [score for each in key.questions for score in (each.points, each.edge_points)]
+    scored = list(filter(pushed_points, key.questions))
+    scores = [score for each in scored for score in (each.points, each.edge_points)]
+    scores += [case.points or 0 for each in scored for case in each.cases]
     return math.lcm(*(Fraction(score).limit_denominator(10_000).denominator for score in scores))
 
 
 def _record(result: Result, key: Key) -> dict[str, Any]:
     factor = whole_number_factor(key)
     earned = {each.name: each.score for each in result.questions}
+    fine = {each.name for each in result.questions if each.status in ("passed", "unmarked")}
     # Rows even for an unreadable notebook: none at all would be shown as a success.
     tests: list[dict[str, Any]] = [
         {
             "test-name": each.name,
-            "passed": earned.get(each.name) == each.points,
+            "passed": each.name in fine or earned.get(each.name) == each.points,
             "score": round(earned.get(each.name, 0) * factor),
-            "max-score": round(each.points * factor),
+            "max-score": round(pushed_points(each) * factor),
         }
         for each in key.questions
     ]

@@ -37,6 +37,7 @@ def _report(result: Result, visibility: str) -> dict[str, Any]:
     scored = [
         {**_test(each, each.name, visibility), "score": each.score, "max_score": each.max_score}
         for each in result.questions
+        if each.status != "unmarked"  # its points are in Gradescope's outline
     ]
     return {
         "score": result.raw_score or 0,
@@ -48,9 +49,10 @@ def _report(result: Result, visibility: str) -> dict[str, Any]:
 
 
 def _test(question: QuestionResult, name: str, visibility: str) -> dict[str, Any]:
+    verdict = {"status": "passed" if question.status == "passed" else "failed"}
     return {
         "name": name,
-        "status": "passed" if question.status == "passed" else "failed",
+        **({} if question.status == "unmarked" else verdict),
         "output": as_text(question),
         "output_format": "text",
         "visibility": visibility,

@@ -22,10 +22,10 @@ def markdown(result: Result) -> str:
     if result.message:
         parts += ["### Not graded", _block(result.message)]
     if result.questions:
-        header = ["| Function | Points | Result | Mistake |", "|:--|--:|:--|:--|"]
+        header = ["| Question | Points | Result | Mistake |", "|:--|--:|:--|:--|"]
         parts.append("\n".join([*header, *map(_row, result.questions)]))
     for question in result.questions:
-        if question.status not in ("passed", "not_attempted"):
+        if question.status not in ("passed", "not_attempted", "unmarked"):
             parts += [f"### `{question.name}`", _block(as_text(question))]
     if result.notes:
         parts += ["### Notes", _block("\n".join(result.notes))]
@@ -40,7 +40,9 @@ def log(result: Result) -> None:
 def _row(question: QuestionResult) -> str:
     mistake = re.sub(r"([|*<])", r"\\\1", question.mistake_name)
     points = f"{question.score:g} / {question.max_score:g}"
-    return f"| `{question.name}` | {points} | {STATUS_WORDS[question.status]} | {mistake} |"
+    points = points if question.max_score else "later"
+    status = "answered" if question.provisional else STATUS_WORDS[question.status]
+    return f"| `{question.name}` | {points} | {status} | {mistake} |"
 
 
 def _block(text: str) -> str:

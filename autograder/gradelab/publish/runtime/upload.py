@@ -11,6 +11,7 @@ from gradelab.files import read_text
 from gradelab.grade.grader import Grader, without_score
 from gradelab.grade.results import Result
 from gradelab.grade.spec import GradingSpec
+from gradelab.labcheck.key import Question
 from gradelab.labcheck.storage import loads
 from gradelab.sandbox.messages import SandboxPolicy
 
@@ -20,6 +21,21 @@ _STUDENT = "student"  # the platform knows who it is
 def read_spec(bundle: Path) -> GradingSpec:
     spec: GradingSpec = loads(read_text(bundle / "spec.json"))
     return spec
+
+
+def pushed_points(question: Question) -> float:
+    """A push scores only what cases that students may read can decide."""
+    return 0 if question.provisional or question.kind == "written" else question.points
+
+
+def grade_push(spec: GradingSpec) -> Result:
+    result = grade_upload(spec, Path.cwd())
+    worth = {each.name: pushed_points(each) for each in spec.key.questions}
+    questions = [
+        each if worth[each.name] else replace(each, score=0, max_score=0)
+        for each in result.questions
+    ]
+    return replace(result, questions=questions, max_score=sum(worth.values()))
 
 
 def grade_upload(

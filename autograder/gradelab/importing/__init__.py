@@ -1,0 +1,1 @@
+"""An Otter master or an nbgrader source notebook in; a lab's folder out."""

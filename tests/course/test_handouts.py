@@ -9,6 +9,7 @@ import pytest
 from nbclient import NotebookClient
 
 from gradelab.labcheck.values import leaves
+from gradelab.publish.build import MANIFEST
 from gradelab.publish.handout import handout_files
 from gradelab.publish.leaks import leaks
 from support import BIN, LAB_01, LABS, REPOSITORY, run, write_class
@@ -40,7 +41,7 @@ def comparable(name, content):
 @pytest.mark.parametrize("lab", LABS)
 def test_the_committed_handout_is_current(sampler_of, lab):
     fresh, committed = handout_files(sampler_of(lab).source), handout(lab)
-    assert sorted(fresh) == sorted(committed)
+    assert sorted([*fresh, MANIFEST]) == sorted(committed)
     for name in fresh:
         stored = committed[name]
         if name.endswith("key.json"):

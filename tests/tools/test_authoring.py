@@ -120,8 +120,8 @@ def test_a_slip_gets_file_line_and_cure(lab, file, old, new, lines_up, cure):
         (
             "lesson.py",
             RETURN,
-            "return values - np.mean(values[:100])",
-            "changed to `return values - np.mean(values[:101])`",
+            "return values - np.mean(values[:9])",
+            "changed to `return values - np.mean(values[:10])`",
         ),
         (
             "lesson.py",
@@ -155,7 +155,7 @@ def test_verify_finds_what_is_unsound(lab, file, old, new, problem):
 def test_verify_finds_a_cell_that_never_ends(lab, monkeypatch):
     monkeypatch.setattr("gradelab.authoring.loading.LESSON_SECONDS", 1)
     change(lab, "lesson.py", "import matplotlib.pyplot as plt", "while True: int()")
-    with pytest.raises(UserError, match=r"lesson\.py, line 7: still running"):
+    with pytest.raises(UserError, match=r"lesson\.py, line 10: still running"):
         prove(LabSource(lab))
 
 

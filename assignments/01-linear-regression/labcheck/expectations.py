@@ -166,7 +166,7 @@ def _option(text: str) -> str:
 @storable
 @dataclass(frozen=True)
 class Prints:
-    """What each example of an imported doctest prints. A print beside the right value is no fault."""
+    """What each example of an imported doctest prints. A stray print beside it is no fault."""
 
     outputs: list[str]
 

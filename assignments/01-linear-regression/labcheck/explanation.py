@@ -39,7 +39,8 @@ def explain(verdict: Verdict, key: Key, log: TrialLog) -> QuestionResult:
     scope = [trial for trial in failing_scope(verdict.trials) if trial.case.public]
     failures = [trial for trial in scope if not trial.right]
     first = failures[0]
-    is_lendable = all(key.question(each.name).kind == "function" for each in verdict.substitutes)
+    involved = [question, *(key.question(each.name) for each in verdict.substitutes)]
+    is_lendable = all(each.kind == "function" for each in involved)
     if (
         result.helped
         and is_lendable

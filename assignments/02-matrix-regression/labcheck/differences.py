@@ -23,7 +23,9 @@ class Miss:
 
     def part(self, index: int) -> Miss | None:
         got, expected = items(self.got), items(self.expected)
-        return Miss(self.case, got[index], expected[index]) if len(got) == len(expected) else None
+        return (
+            Miss(self.case, got[index], expected[index]) if len(got) == len(expected) > 0 else None
+        )
 
     def entry(self, label: Value) -> Miss | None:
         if isinstance(self.expected, Labelled):
@@ -101,6 +103,8 @@ def _describe_value(
     try:
         got = conform(first.got, first.expected)
     except WrongShape:
+        if first.part(0) and not (is_vector(first.expected) or _is_table(first.expected)):
+            return _describe_mixed(subject, first, is_wrong)
         return _describe_shape(subject, first, is_layout=is_wrong is _is_misshapen)
     if isinstance(first.expected, bool):
         return f"{subject} is {show(first.got)[:100]}, where {first.expected} is right."

@@ -13,6 +13,7 @@ from .key import Key, Question, cell_digest
 from .marks import Mark
 from .outcomes import Raised
 from .result import QuestionResult
+from .written import Landmark
 
 MAX_CODE_CHARACTERS = 50_000
 _FUNCTION = re.compile(r"(?m)^[ \t]*(?:(?:def|class)\s+(\w+)|(\w+)\s*=\s*lambda\b)")
@@ -41,6 +42,7 @@ def explain_missing(
     stubs = {digest for digest, name in key.stubs.items() if name == result.name}
     if stubs and not result.score and stubs <= {*map(cell_digest, code.values())}:
         others = (each for each in code.values() if cell_digest(each) not in stubs)
+        others = (each for each in others if Landmark.of(each) not in key.outline)
         if not any({*question.defines} & {*names_in(each, question)} for each in others):
             message = "Its cell is as it was handed out."
             blank = QuestionResult(result.name, 0, result.max_score, "not_attempted", None, message)

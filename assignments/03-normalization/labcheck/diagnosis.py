@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from .definitions import Definition
 from .examples import example_of
+from .expectations import Property
 from .findings import GENERAL_MISTAKES, Trial, breach_in, finding, general_mistake, known_mistake
 from .key import ITS_VALUE, Question
 from .marks import Mark
@@ -17,7 +18,7 @@ from .result import QuestionResult, QuestionStatus
 from .values import leaves, show
 from .written import MAX_CHARACTERS
 
-_ONLY_SO_FAR = "Nothing is wrong with it so far. Whether it is right shows only when it is graded."
+_ONLY_SO_FAR = "That is all that can be checked here. Whether it is right shows when it is graded."
 
 
 def diagnose(
@@ -34,7 +35,8 @@ def diagnose(
         return replace(result, message=message)
     if question.kind == "tests":
         result = replace(result, failed_tests=[e.case.label for e in trials if not e.right])
-    if score == question.points and (score or not result.failed_tests):
+    is_unseen = definition.is_blank and not trials  # all of its tests are hidden
+    if score == question.points and (score or not result.failed_tests) and not is_unseen:
         slopes = "".join(_slope_check(question, each) for each in trials[:1] if each.right)
         if question.provisional and all(each.case.public for each in trials):
             return replace(result, status="passed", message=_ONLY_SO_FAR, provisional=True)
@@ -42,9 +44,9 @@ def diagnose(
     if is_stub(question, trials):
         message = "Replace the line `raise NotImplementedError()` with your code."
         return replace(result, message=message)
-    if definition.is_blank and not score:
+    if is_unseen or (definition.is_blank and not score):
         return replace(
-            result, message=f"Give {listed(question.defines)} a value, and run its cell."
+            result, score=0, message=f"Give {listed(question.defines)} a value, and run its cell."
         )
     scope = failing_scope(trials)
     failures = [trial for trial in scope if not trial.right]
@@ -68,7 +70,7 @@ def diagnose(
     return replace(
         marked(result, marks),
         status="partial" if score else _status(first.outcome),
-        message=f"{said}{blamed} {first.case.hint}".strip(),
+        message=f"{said}{blamed} {_hint(first)}".strip(),
         line=raised.line,
         example=example_of(question, first, trials, definition.parameters),
         slope_check=_slope_check(question, first),
@@ -133,6 +135,16 @@ def is_stub(question: Question, trials: Sequence[Trial]) -> bool:
         isinstance(each, Raised) and each.error == "NotImplementedError" and each.inside in own
         for each in (trial.outcome for trial in tried)
     )
+
+
+def _hint(trial: Trial) -> str:
+    """A property's is about its measure, so it would mislead where there is none."""
+    if isinstance(wanted := trial.case.expectation, Property):
+        try:
+            wanted.measured(trial.value)
+        except Exception:
+            return ""
+    return trial.case.hint
 
 
 def _status(outcome: Outcome) -> QuestionStatus:

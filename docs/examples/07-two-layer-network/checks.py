@@ -192,8 +192,13 @@ def losses_ending(*last):
 
 
 q = lab.question(has_stalled, points=2)
-q.case("an early best", example=(as_is([5, 1, 4, 3, 2]), 1), draw=losses_ending(1))
+q.case(
+    "an early best",
+    example=(as_is([5, 1, 4, 3, 2]), 1),
+    draw=lambda rng: (as_is([5, 4, rng.number(), 3, 3, 3]), 2),
+)
 q.case("no better than before", example=(as_is([5, 3, 4, 3]), 2), draw=losses_ending(1, 0))
+q.case("a best at the start", draw=lambda rng: (as_is([2.5, rng.number(), 3, 4]), 3))
 q.case("only worse", example=(as_is([5, -3, -1]), 1), draw=losses_ending(2, 1, 3))
 q.case("a new best", example=(as_is([3, 2, 4, 5]), 3), draw=losses_ending(-1, 9, 2))
 q.case(

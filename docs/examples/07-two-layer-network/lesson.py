@@ -141,8 +141,8 @@ without_tanh = "c"
 # ### Where to start
 #
 # The weights start small and random. How small? A neuron adds up $n$ inputs, and the spread of such
-# a sum grows like $\sqrt{n}$. Weights with a standard deviation of $1 / \sqrt{n}$ undo that, and keep
-# $\tanh$ away from its flat ends, where it learns nothing. With 4 inputs, that is 0.5.
+# a sum grows like $\sqrt{n}$. Weights with a standard deviation of $1 / \sqrt{n}$ undo that, and
+# keep $\tanh$ off its flat ends, where it learns nothing. With 4 inputs, that is 0.5.
 #
 # No two students will draw the same numbers, so the check looks at their shapes and their spread.
 
@@ -330,6 +330,9 @@ for owner, model in (("yours", Network()), ("scikit-learn", theirs)):
 pictures.regions(Network, plots.matrix(X_train)[:, :2], y_train, hidden=(1, 3, 16))
 
 # %% [markdown]
+# One hidden neuron can only cut the plane into parallel bands. More of them can curve a border, but
+# that wins few flowers here: two species truly overlap, and no border can part them.
+#
 # ## 4. How long should it train?
 #
 # Train a fresh `Network` for 1, 3, 10, 30, 100, 300 and 1000 steps. Plot its accuracy on the

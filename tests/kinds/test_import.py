@@ -233,6 +233,14 @@ def test_a_test_that_the_solution_fails_stops_grading_until_it_is_settled(empty_
     assert graded.questions("s")["q"]["failed_tests"] == ["q - 1"]
 
 
+def test_a_slow_solution_gets_its_class_more_time(empty_course, tmp_path):
+    work = "import time\ndef fit():\n    end = time.process_time() + 0.4\n"
+    work += "    while time.process_time() < end: pass # SOLUTION"
+    path = save(tmp_path / "hw.ipynb", question("name: q", "Fit.", code(work), [code("fit()")]))
+    import_notebook(path, Course(empty_course), "hw")
+    assert LabSource(Course(empty_course).lab("hw")).public_key.time_factor == 4
+
+
 @pytest.mark.parametrize(
     ("cells", "said"),
     [

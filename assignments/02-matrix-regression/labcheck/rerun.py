@@ -57,7 +57,7 @@ def _run_in_a_copy(notebook: SavedNotebook, folder: Path, options: RunOptions) -
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                timeout=_WALL_CLOCK_SECONDS,
+                timeout=_WALL_CLOCK_SECONDS * read_key().time_factor,
             )
             return loads(exchange.with_suffix(".out").read_text())
         except (subprocess.TimeoutExpired, FileNotFoundError):
@@ -88,8 +88,9 @@ class _Rerun(Execution):
         self.failures.append(failure)
 
     def execute(self, code: Any, scope: Mapping[str, Any]) -> Raised | Stopped | None:
+        seconds = STATEMENT_SECONDS * self.key.time_factor
         try:
-            return run_limited(lambda: Execution.execute(self, code, scope), STATEMENT_SECONDS)
+            return run_limited(lambda: Execution.execute(self, code, scope), seconds)
         except (TimeIsUp, MemoryError) as error:
             return Stopped("time" if isinstance(error, TimeIsUp) else "memory")
 

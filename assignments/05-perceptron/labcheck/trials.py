@@ -19,7 +19,7 @@ Substitutes = tuple[Substitute, ...]
 
 class TrialLog:
     def __init__(self, key: Key, seconds: float) -> None:
-        self._key, self._seconds = key, seconds
+        self._key, self._seconds = key, seconds * key.time_factor
         self._hung: set[tuple[str, bool]] = set()  # (question, whether with substitutes)
         self._trials: dict[tuple[Runner, Group, Substitutes], list[Trial]] = {}
 

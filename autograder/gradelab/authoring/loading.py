@@ -4,6 +4,7 @@ import linecache
 import os
 import pickle
 import random
+import time
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
@@ -33,6 +34,7 @@ LESSON_SECONDS = 300  # for one statement
 class LoadedLab:
     def __init__(self, lab: LabFolder) -> None:
         self.lab = lab
+        self.statement_seconds: list[float] = []  # of those that `grade` runs for each student
         linecache.checkcache()
         self.lesson = Lesson(lab.lesson_file)
         with as_in_the_notebook(lab):
@@ -89,13 +91,14 @@ class LoadedLab:
             self._seed()
             before = None if cell.binds or cell.question else _state(namespace)
             with quietly() as output:
-                for statement in cell.statements:
-                    self._run_statement(statement, namespace)
+                seconds = [self._run_statement(each, namespace) for each in cell.statements]
             cell.is_display = output.written and before is not None and before == _state(namespace)
+            self.statement_seconds += [] if cell.is_display else seconds
         return namespace
 
-    def _run_statement(self, statement: Statement, namespace: dict[str, Any]) -> None:
-        place = self.lesson.place(statement.node.lineno)
+    def _run_statement(self, statement: Statement, namespace: dict[str, Any]) -> float:
+        """Returns its CPU time. An import's is spent once for the class."""
+        place, started = self.lesson.place(statement.node.lineno), time.process_time()
         try:
             run_limited(lambda: exec(statement.code, namespace), LESSON_SECONDS)
         except TimeIsUp:
@@ -107,6 +110,7 @@ class LoadedLab:
             if isinstance(error, ModuleNotFoundError):
                 cure = f"Install it, and list it in {self.lab.folder / 'requirements.txt'}."
             raise UserError(f"{place}: {type(error).__name__}: {error}. {cure}") from None
+        return 0 if statement.is_import else time.process_time() - started
 
     def _run_checks(self) -> Lab:
         path = self.lab.folder / "checks.py"

@@ -17,6 +17,7 @@ from .check_cells import CHECK, CHECK_ALL, IMPORT_CHECKS
 from .handed_out import HandedOut
 from .imported import ImportedTests
 from .keys import KeyMaker
+from .pace import time_factor
 
 HIDDEN_DRAWS = 2
 
@@ -57,6 +58,7 @@ class LabSource(HandedOut):
                 for cell in cells
                 if cell.kind == "code" and lesson.kind(name) in ("variable", "tests")
             },
+            time_factor(self, questions),
         )
 
     def _public_question(self, name: str) -> Question:

@@ -33,7 +33,7 @@ class NotebookGrading:
 
     def __init__(self, spec: GradingSpec, choice: Choice, quick: bool) -> None:
         self._spec, self._key, self._choice, self._quick = spec, spec.key, choice, quick
-        self._notebook = choice.notebook
+        self._notebook, self._seconds = choice.notebook, STATEMENT_SECONDS * spec.key.time_factor
         self._runners: dict[str, list[Runner]] = {}
         self._log = TrialLog(self._key, CPU_SECONDS)
         self._scored = Assessor(self._key, self._runners_of, self._log)
@@ -116,7 +116,7 @@ class NotebookGrading:
         cells = RunOptions().cells_to_run(code, self._key)
         job = Job(cells, self._choice.modules, passed=others, lent=solutions)
         log, earned = TrialLog(self._key, CPU_SECONDS), 0.0
-        with closing(NotebookRun(sandbox, job, RunLimits(STATEMENT_SECONDS))) as run:
+        with closing(NotebookRun(sandbox, job, RunLimits(self._seconds))) as run:
             # Only the score is taken from here, since this code could see solutions.
             for runner in run.checkpoints(set(others), lambda name, definition, spans: definition):
                 if question.name in runner.definitions:
@@ -144,7 +144,7 @@ class NotebookGrading:
         job = Job(
             cells, self._choice.modules, options.pass_over, frozenset(passed), checks=self._checks
         )
-        limits = RunLimits(SHORT_SECONDS if self._quick else STATEMENT_SECONDS, self._quick, exact)
+        limits = RunLimits(SHORT_SECONDS if self._quick else self._seconds, self._quick, exact)
         promised = dict.fromkeys(names, 0.0)
         self._runners.update({name: [] for name in names})
         with closing(NotebookRun(sandbox, job, limits, partial(lend, sandbox, self._key))) as run:

@@ -140,6 +140,7 @@ class Key:
     stubs: dict[str, str] = field(
         default_factory=dict
     )  # an untouched cell's digest -> its question
+    time_factor: int = 1  # on every time limit, where the solution itself is slow
     # Only in a key that stays outside the student's process.
     solutions: dict[str, list[Solution]] = field(default_factory=dict)
 

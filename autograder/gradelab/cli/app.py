@@ -82,6 +82,20 @@ def new(
     authoring.new(_root(context, course), lab)
 
 
+@app.command("import")
+def import_lab(
+    context: typer.Context,
+    notebook: Annotated[Path, Argument(metavar="NOTEBOOK")],
+    lab: Annotated[str, Argument(metavar="LAB")],
+    course: CourseOption = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Make a lab from an Otter master or an nbgrader source notebook."""
+    from gradelab.cli import authoring
+
+    authoring.import_lab(_root(context, course), notebook, lab, confined=not no_sandbox)
+
+
 @app.command()
 def build(context: typer.Context, labs: LabsArgument = None, course: CourseOption = None) -> None:
     """Write the handouts to assignments/, and the private files to dist/."""

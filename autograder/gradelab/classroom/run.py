@@ -19,6 +19,7 @@ from .folder import OutputFolder
 from .intake.collect import collect
 from .intake.submission import Submission
 from .records.classbook import Classbook, ClassOptions, remember, remembered
+from .records.gradebook import some
 from .standing import Standing
 from .summary import ClassSummary
 
@@ -143,7 +144,12 @@ class ClassRun:
                 f"{self.out / 'earlier'}."
             )
         folder.write("grades.csv", self.pages.grades_csv(summary))
-        if filled := self._book.gradebook({row.student: row.score for row in summary.rows}):
+        if waiting := [row.student for row in summary.rows if row.unmarked]:
+            self.messages.append(
+                f"Not final, and in no gradebook, until their answers are marked: {some(waiting)}."
+            )
+        final = {row.student: row.score for row in summary.rows if not row.unmarked}
+        if filled := self._book.gradebook(final):
             folder.write("gradebook.csv", filled[0])
             self.gradebook_column = self._book.column
             self.messages += filled[1]

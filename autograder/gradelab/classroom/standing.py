@@ -20,7 +20,17 @@ class Standing:
     adjustments: list[str] = field(default_factory=list)  # why score differs from the raw score
     submitted_at: str | None = None
     days_late: int | None = None
+    unmarked: list[str] = field(default_factory=list)  # while there are any, score is not final
+    overrides: dict[str, float] = field(default_factory=dict)  # by question
     fingerprint: dict[str, str] = field(default_factory=dict)  # what the result depends on
+
+    @property
+    def points(self) -> list[float | None]:
+        """Per question. None while it waits for a mark."""
+        return [
+            None if each.name in self.unmarked else self.overrides.get(each.name, each.score)
+            for each in self.result.questions
+        ]
 
     @property
     def notes(self) -> list[str]:

@@ -20,7 +20,8 @@ class StudentLine:
     status: str
     score: float | None
     raw_score: float | None
-    points: list[float]
+    points: list[float | None]
+    unmarked: list[str]
     days_late: int | None
     adjustments: list[str]
     concerns: list[str]
@@ -56,7 +57,8 @@ class ClassSummary:
                 result.status,
                 standing.score,
                 result.raw_score,
-                [question.score for question in result.questions],
+                standing.points,
+                standing.unmarked,
                 standing.days_late,
                 standing.adjustments,
                 standing.concerns,

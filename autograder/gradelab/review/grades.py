@@ -17,17 +17,18 @@ def grades_csv(summary: ClassSummary) -> str:
             *("days_late", "adjustments", "attention", "file"),
         ]
     )
-    blanks: list[float | None] = [None] * len(questions)
+    blanks = [""] * len(questions)
     for row in summary.rows:
+        cells = ["unmarked" if each is None else number(each) for each in row.points] or blanks
         numbers = [
-            *(row.points or blanks),
             row.score,
             summary.spec.scale.max_score,
             row.raw_score,
         ]
         writer.writerow(
             [
-                *(_as_text(row.student), row.status, *map(number, numbers), _as_text(row.name)),
+                *(_as_text(row.student), "unmarked" if row.unmarked else row.status, *cells),
+                *(*map(number, numbers), _as_text(row.name)),
                 number(row.days_late),
                 *map(_as_text, (" ".join(row.adjustments), " ".join(row.concerns), row.file)),
             ]

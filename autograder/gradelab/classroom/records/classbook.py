@@ -74,6 +74,13 @@ class Classbook:
         when = submission.submitted_at and self._policy.with_zone(submission.submitted_at)
         due, percent = self._due(submission.student), self._policy.percent
         days = days_late(when, due) if when and due else None
+        unmarked = [
+            each.name
+            for each in result.questions
+            if each.status == "unmarked" and each.max_score and not {None, each.name} & {*overrides}
+        ]
+        if unmarked and self._scale.score_threshold is not None and not score:
+            score = None  # the marks may yet carry it over the threshold
         if total := overrides.get(None):
             score = total.score
             adjustments.append(f"Total set to {show(total.score)}: {total.reason}")
@@ -93,6 +100,8 @@ class Classbook:
             adjustments,
             when.isoformat(timespec="seconds") if when else None,
             days,
+            unmarked,
+            {name: each.score for name, each in overrides.items() if name},
         )
 
     def gradebook(self, scores: Mapping[str, float | None]) -> tuple[bytes, list[str]] | None:

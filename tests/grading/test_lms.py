@@ -3,7 +3,7 @@
 import pytest
 
 from intake import layouts
-from records import exports
+from records import exports, imports
 from support import LAB_01, Graded, run, write_class
 
 TOTALS = {"student-001": 28, "student-002": 14}
@@ -37,67 +37,51 @@ def grade_zip(course, tmp_path):
     return graded
 
 
-@pytest.mark.parametrize("layout", layouts.LAYOUTS)
-def test_each_layout_goes_from_archive_to_grades(grade_zip, work, layout):
-    build, row_name = layouts.LAYOUTS[layout]
-    graded = grade_zip({**build(work), "__MACOSX/._junk.ipynb": b"\0"})
-    assert {name: row["total"] for name, row in graded.rows.items()} == {
-        row_name(each): str(total) for each, total in TOTALS.items()
-    }
+def test_every_layout_goes_from_archive_to_grades(course, work, tmp_path):
+    archives, expected = [], {}
+    for at, (layout, (build, row_name)) in enumerate(layouts.LAYOUTS.items(), 1):
+        names = {f"student-{at}0{n}": student for n, student in enumerate(TOTALS)}
+        files = build({name: work[student] for name, student in names.items()})
+        path = tmp_path / layout / "download.zip"
+        archives.append(layouts.as_zip(path, files | {"__MACOSX/._junk.ipynb": b"\0"}))
+        expected |= {row_name(name): str(TOTALS[student]) for name, student in names.items()}
+    out = tmp_path / "out"
+    graded = Graded(out, run("grade", LAB_01, *archives, "-o", out, "--course", course))
+    assert {name: row["total"] for name, row in graded.rows.items()} == expected
 
 
-def test_canvas_goes_on_to_the_gradebook(grade_zip, work, tmp_path):
-    grades = {"student-001": "", "student-002": "", "student-003": "EX", "student-004": ""}
-    (tmp_path / "export.csv").write_bytes(exports.canvas_export(grades))
-    graded = grade_zip(layouts.canvas(work), "--gradebook", "export.csv")
-    filled = exports.canvas_export({**grades, "student-001": "20", "student-002": "10"})
-    assert (graded.out / "gradebook.csv").read_bytes() == filled
-    assert exports.CANVAS_COLUMN in graded.printed
-    grade_zip(layouts.canvas(work), "--gradebook", "none")
-    assert not (graded.out / "gradebook.csv").exists()
+def test_a_term_on_moodle_by_the_commands_alone(grade_zip, course, work, tmp_path):
+    def command(*arguments):
+        return run(*arguments, cwd=tmp_path)
 
-
-def test_moodle_goes_on_to_the_gradebook_with_lateness_and_lasting_overrides(
-    grade_zip, work, tmp_path
-):
-    times = {
-        "student-001": "Sunday, 3 January 2027, 10:00 AM",
-        "student-002": "Sunday, 3 January 2027, 10:00 AM",
-    }
-    grades = {"student-001": "", "student-002": "", "student-003": ""}
+    late = dict.fromkeys(TOTALS, "Sunday, 3 January 2027, 10:00 AM")
     files = {
-        "sheet.csv": exports.moodle_worksheet(grades, times),
+        "sheet.csv": exports.moodle_worksheet(dict.fromkeys([*TOTALS, "student-003"], ""), late),
         "later.csv": "student,days\nstudent-002@example.edu,2\n",
-        "mine.csv": "student,question,score,reason\nstudent-002@example.edu,predict,3.5,Right "
-        "on paper\n",
+        "mine.csv": "student,question,score,reason\nstudent-002@example.edu,predict,3.5,On paper\n",
+        "fixed.ipynb": work["student-001"],
     }
     write_class(tmp_path, files)
-    policy = (
-        "--due",
-        "2027-01-02 23:59 UTC",
-        "--late-penalty",
-        25,
-        "--extensions",
-        "later.csv",
-        "--overrides",
-        "mine.csv",
+    policy = "--due", "2027-01-02 23:59 UTC", "--late-penalty", 25, "--extensions", "later.csv"
+    graded = grade_zip(
+        layouts.moodle(work), "--gradebook", "sheet.csv", "--overrides", "mine.csv", *policy
     )
-    filled = exports.moodle_worksheet({**grades, "student-001": "75", "student-002": "62.5"}, times)
-    for options in (("--gradebook", "sheet.csv", *policy), ()):
-        graded = grade_zip(layouts.moodle(work), *options)
-        assert [(row["raw_total"], row["total"]) for row in graded.rows.values()] == [
-            ("28", "21"),
-            ("14", "17.5"),
-        ]
-        assert (graded.out / "gradebook.csv").read_bytes() == filled
-    assert "Right on paper" in graded.feedback(layouts.moodle_student("student-002"))
+    assert [(row["raw_total"], row["total"]) for row in graded.rows.values()] == [
+        ("28", "21"),
+        ("14", "17.5"),
+    ]
+    assert "No submission:\n  student-003@example.edu" in graded.printed
+    assert "To upload:\n  1. Moodle" in graded.printed
 
+    whose = "--student", "Student 002", "--received", "2027-01-04 12:00"
+    printed = command("grade", LAB_01, "fixed.ipynb", "-o", "out", "--course", course, *whose)
+    assert "Student 002_7002: 17.5 → 28" in printed
+    assert [row[4] for row in imports.rows_of(graded.out / "gradebook.csv")[1:]] == ["75", "100"]
+    assert b"28 / 28" in imports.moodle_feedback(graded.out / "feedback.zip", ["7002"])["7002"][1]
 
-def test_the_roster_shows_who_is_missing_and_who_is_unknown(grade_zip, work, tmp_path):
-    (tmp_path / "roster.csv").write_text("username\nstudent-001\nstudent-003\n")
-    printed = grade_zip(layouts.loose(work), "--roster", "roster.csv").printed
-    assert "No submission:\n  student-003" in printed
-    assert "Not on the roster:\n  student-002" in printed
+    assert "28 → 17.5" in command("attempts", "out", "--run", 2, "--remove")
+    assert "student-003@example.edu: The total is under" in command("term", "out", "-o", "term.csv")
+    assert [row[4] for row in imports.rows_of(tmp_path / "term.csv")[1:]] == ["75", "62.5", "0"]
 
 
 def test_a_hostile_archive_costs_only_its_own_row(grade_zip, work, tmp_path):

@@ -2,19 +2,18 @@
 
 import json
 import os
+import shutil
 import signal
-import subprocess
 import sys
 import unicodedata
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
-from gradelab.classroom.standing import Standing
 from grading.classes import hanging, mixed_class, outputs
 from grading.processes import busy_lineage, is_alive, running, wait_until
-from support import GRADELAB, LAB_01, LABS, Graded, grade, run, write_class
+from support import GRADELAB, LAB_01, LABS, grade, run, write_class
 
 
 @pytest.fixture(scope="module")
@@ -58,15 +57,11 @@ def test_a_second_run_into_a_busy_folder_is_refused(course, calm, tmp_path):
     assert outputs(out) == outputs(calm.out)
 
 
-def test_a_folder_keeps_to_one_lab_and_one_class(course, sampler, tmp_path):
-    perfect = sampler.notebook(sampler.references)
-    first = grade(course, tmp_path, {"student-001": perfect})
-    assert "holds the grades of" in grade(course, tmp_path, {}, lab=LABS[-1], expect=2).printed
-    other = write_class(tmp_path / "other", {"student-002": perfect})
-    assert "earlier" in run("grade", LAB_01, other, "-o", first.out, "--course", course)
-    assert list(first.rows) == ["student-002"]
-    assert [path.name for path in (first.out / "results").iterdir()] == ["student-002.json"]
-    assert json.loads((first.out / "earlier/results/student-001.json").read_text())["score"] == 28
+def test_a_folder_keeps_to_one_lab(course, calm, tmp_path):
+    out = shutil.copytree(calm.out, tmp_path / "out")
+    printed = run("grade", LABS[-1], "-o", out, "--course", course, expect=2)
+    assert "holds the grades of" in printed
+    assert outputs(out) == outputs(calm.out)
 
 
 def test_files_that_gradelab_did_not_write_are_not_overwritten(course, sampler, tmp_path):
@@ -165,33 +160,24 @@ def test_scores_depend_on_neither_workers_nor_load_nor_hostile_classmates(
     honest = mixed_class(sampler, 180)
     bodies = [each.replace("BYSTANDER", str(bystander.pid)) for each in HOSTILE]
     hostile = {
-        f"student-{9 * n:03}x": sampler.notebook(
-            {**sampler.references, "h": sampler.with_body("h", bodies[n % len(bodies)])}
+        f"student-{17 * n:03}x": sampler.notebook(
+            {**sampler.references, "h": sampler.with_body("h", body)}
         )
-        for n in range(19)
+        for n, body in enumerate(bodies)
     }
-    handed_in = write_class(
-        tmp_path / "class", {**honest, **hostile, "student-050x": hanging(sampler)}
-    )
+    alone = grade(course, tmp_path / "alone", honest, "-j", 2)
+    expected = {student: alone.result(student) for student in honest}
+    assert [each["score"] == 28 for each in expected.values()] == [True, False] * 90
+    everyone = {**honest, **hostile, "student-050x": hanging(sampler)}
 
     def results(workers):
-        out = tmp_path / f"out-{workers}"
-        graded = Graded(
-            out, run("grade", LAB_01, handed_in, "-o", out, "--course", course, "-j", workers)
-        )
-        assert len(graded.rows) == 200
+        graded = grade(course, tmp_path / str(workers), everyone, "-j", workers)
+        assert len(graded.rows) == len(everyone)
         return {student: graded.result(student) for student in honest}
 
-    alone = results(1)
-    assert [each["score"] == 28 for each in alone.values()] == [True, False] * 90
-    assert results(2) == alone
-    burners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
-    try:
-        assert results(8) == alone
-    finally:
-        for burner in burners:
-            burner.kill()
-            burner.wait()
+    # Each run is the other's load. With one worker, every hostile notebook goes before honest ones.
+    with ThreadPoolExecutor() as threads:
+        assert list(threads.map(results, [1, 9])) == [expected, expected]
     assert bystander.poll() is None
 
 
@@ -237,14 +223,3 @@ def test_names_and_messages_stay_text(course, sampler, tmp_path):
         text = page.read_text()
         assert not any(danger in text for danger in ("<img", "<script>alert", "\x1b"))
     assert "&lt;script&gt;alert(1)" in graded.feedback("shouter")
-
-
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).parent.glob("stored/*.json")), ids=lambda path: path.stem
-)
-def test_results_stored_by_any_release_open_whole(path):
-    stored = json.loads(path.read_bytes())
-    again = Standing.from_dict(stored).to_dict()
-    for before, after in zip(stored.pop("questions"), again["questions"], strict=True):
-        assert after.items() >= before.items()
-    assert again.items() >= stored.items()

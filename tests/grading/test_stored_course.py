@@ -1,4 +1,4 @@
-"""A course, its handouts, submissions made from them and output folders, all from format 1."""
+"""What earlier releases stored: a course, handouts, submissions and output folders."""
 
 import csv
 import json
@@ -8,12 +8,19 @@ from pathlib import Path
 
 import pytest
 
+from gradelab.classroom.run import ClassRun
+from gradelab.cli.term import term
+from gradelab.review import pages
+from intake import layouts
+from records import exports, imports
 from support import BIN, LAB_01, LABS, Graded, run
+
+STORED = Path(__file__).with_name("stored")
 
 
 @pytest.fixture
 def stored(tmp_path):
-    with tarfile.open(Path(__file__).with_name("stored") / "format-1.tar.xz") as archive:
+    with tarfile.open(STORED / "format-1.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     return tmp_path
 
@@ -23,16 +30,66 @@ def table(out):
         return [{**row, "attention": bool(row["attention"])} for row in csv.DictReader(rows)]
 
 
+def as_upgraded(out):
+    """The one change: an override now shows in its question's cell."""
+    rows = {row["student"]: row for row in table(out)}
+    for student, question, score, _ in imports.rows_of(out / "overrides.csv")[1:]:
+        rows[student][question] = score
+    return list(rows.values())
+
+
 @pytest.mark.parametrize("lab", [LAB_01, LABS[-1]])
 def test_a_regrade_gives_the_same_scores_and_keeps_the_overrides(stored, lab):
     out = stored / "graded" / lab
-    before = table(out)
+    before = as_upgraded(out)
     printed = run("grade", lab, f"submissions/{lab}", "-o", out, "--course", "course", cwd=stored)
     assert "did not need running" not in printed
     assert "Scores that moved" not in printed
     assert table(out) == before
     assert len({row["total"] for row in before}) > 4
     assert Graded(out, printed).result("student-040")["score"] == 8
+    assert len(json.loads((out / "record.json").read_bytes())["attempts"]) == len(before)
+
+
+def test_a_format_1_folder_takes_a_late_file_without_its_download(stored):
+    out, handed_in = stored / "graded" / LAB_01, stored / "submissions" / LAB_01
+    before = {row["student"]: row for row in table(out)}
+    (out / "earlier/results").mkdir(parents=True)
+    (out / "results/student-012.json").rename(out / "earlier/results/student-012.json")
+    late = shutil.copy(handed_in / "student-003.ipynb", stored / "student-009.ipynb")
+    printed = run("grade", LAB_01, late, "-o", out, "--course", "course", cwd=stored)
+    after = {row["student"]: row for row in table(out)}
+    assert "student-009: 10 → 28" in printed and "name their download again" in printed
+    assert after.pop("student-009")["attention"] and before.pop("student-009")
+    assert after.pop("student-012") == before.pop("student-012") | {"attention": True}
+    assert after == before
+
+
+def test_format_1_folders_join_a_term_as_they_are(stored):
+    folders = [stored / "graded" / lab for lab in (LAB_01, LABS[-1])]
+    before = [as_upgraded(each) for each in folders]
+    term(folders, stored / "term.csv", [], 0, None, None, None)
+    assert [table(each) for each in folders] == before
+    rows = {row[0]: row[3:5] for row in imports.rows_of(stored / "term.csv")}
+    for at, own in enumerate(before):
+        assert all(rows[row["student"]][at] == row["total"] for row in own)
+
+
+def test_a_format_1_result_keeps_all_that_it_held_and_finds_its_gradebook_row(tmp_path):
+    old = json.loads((STORED / "format-1.json").read_bytes()) | {"student": "student011_4011"}
+    files = {
+        "results/student011_4011.json": json.dumps(old).encode(),
+        "options.json": json.dumps({"gradebook": str(tmp_path / "export.csv")}).encode(),
+    }
+    (tmp_path / "export.csv").write_bytes(exports.canvas_export({"student-011": ""}, "28"))
+    with ClassRun.open(out := layouts.as_folder(tmp_path / "out", files)) as opened:
+        opened.finish(pages)
+    new = Graded(out, "").result("student011_4011")
+    for before, after in zip(old.pop("questions"), new["questions"], strict=True):
+        assert after.items() >= before.items()
+    changed = {key for key, value in old.items() if new.get(key) != value}
+    assert changed == {"format", "name", "intake_notes", "intake_attention"}
+    assert imports.canvas_grades(out / "gradebook.csv", {}) == {("4011", "8812"): "8"}
 
 
 def test_the_handout_still_checks_itself_and_the_course_builds_again(stored):

@@ -115,15 +115,27 @@ def moodle(work, separator="/", file=NOTEBOOK):
     }
 
 
-def blackboard(work, time="2027-01-02-10-00-00", receipts=True):
+def blackboard(work, time="2027-01-02-10-00-00", receipts=True, file=NOTEBOOK):
     files = {}
     for student, notebook in work.items():
         head = f"Lab_1_{student}_attempt_{time}"
-        files[f"{head}_{NOTEBOOK}"] = notebook
+        files[f"{head}_{file}"] = notebook
         if receipts:
             receipt = f"Name: {full_name(student)} ({student})\r\nAssignment: Lab_1\r\n"
             files[f"{head}.txt"] = receipt.encode()
     return files
+
+
+def brightspace_student(student):
+    return f"{full_name(student)}_{1000 + number(student)}"
+
+
+def brightspace(work, time="Jan 2, 2027 926 PM", separator="/", file=NOTEBOOK):
+    """The separator is "/" for folders, and " - " on older sites."""
+    return {"index.html": b"<html>"} | {
+        f"{1000 + number(student)}-55 - {full_name(student)} - {time}{separator}{file}": notebook
+        for student, notebook in work.items()
+    }
 
 
 def gradescope(work, time="2027-01-02 10:00:00.000000000 -08:00", partners=None):
@@ -171,6 +183,8 @@ LAYOUTS = {
     "moodle-underscore": (lambda work: moodle(work, "_/"), moodle_student),
     "moodle-flat": (lambda work: moodle(work, "_"), moodle_student),
     "blackboard": (blackboard, str),
+    "brightspace": (brightspace, brightspace_student),
+    "brightspace-flat": (lambda work: brightspace(work, separator=" - "), brightspace_student),
     "gradescope": (gradescope, email),
     "teacher-download": (teacher_download, str),
     "classroom-clone": (classroom_clone, str),

@@ -10,6 +10,7 @@ from gradelab.classroom.intake.collect import collect, one_submission
 from gradelab.errors import UserError
 from intake import layouts
 from intake.layouts import LAB, LAYOUTS, NOTEBOOK, as_folder, as_zip, inside, zip_bytes
+from records.cheap import CheapLab
 
 WORK = {"student-001": b"one", "student-002": b"two", "stüdent-003": b"three"}
 ONE = {"student-001": b"one"}
@@ -19,7 +20,7 @@ ONE = {"student-001": b"one"}
 def read(tmp_path):
     def read(*paths, **options):
         found = collect(paths, LAB, tmp_path / "workspace", **options)
-        assert [each.student for each in found] == sorted({each.student for each in found})
+        assert len({each.student for each in found}) == len(found)
         return {each.student: each for each in found}
 
     return read
@@ -102,7 +103,7 @@ def test_whoever_sent_anything_has_a_row(tmp_path, read):
     assert "holds no files" in found["d"].problem
 
 
-def test_canvas_takes_the_latest_upload_and_its_marker(tmp_path, read):
+def test_canvas_tells_attempts_from_files_that_belong_together(tmp_path):
     files = (
         layouts.canvas(WORK)
         | layouts.canvas({"student-001": b"new"}, ["student-001"], f"{LAB}-1.ipynb", 95000)
@@ -110,29 +111,18 @@ def test_canvas_takes_the_latest_upload_and_its_marker(tmp_path, read):
         | {"student004_4004_link.html": b"link", "LATE_anon_Xy3Zq_777_a.ipynb": b"anonymous"}
         | {"student-099.ipynb": b"by mail", "student005_4005_90005_data.csv": b"data"}
     )
-    found = read(as_zip(tmp_path / "submissions.zip", files))
-    assert contents(found) == {
-        "student001_4001": [b"new"],
-        "student002_4002": [b"two", b"helper"],
-        "stüdent003_4003": [b"three"],
-        "student004_4004": [b"link"],
-        "student005_4005": [b"data"],
-        "anon_Xy3Zq": [b"anonymous"],
-        "student-099": [b"by mail"],
-    }
-    first = found["student001_4001"]
-    assert (first.ids, first.marked_late, first.submitted_at) == ({"canvas": "4001"}, True, None)
-    assert first.notes == [f"The latest upload was graded, and not {NOTEBOOK}."]
-    assert found["student002_4002"].marked_late is False
-
-
-def test_a_later_canvas_download_wins_in_either_order(tmp_path, read):
-    old = as_zip(tmp_path / "in/a.zip", layouts.canvas(WORK))
-    new = as_zip(tmp_path / "in/b.zip", layouts.canvas({"student-001": b"new"}, (), "x.py", 95000))
-    for paths in [(old, new), (new, old), (old.parent,)]:
-        found = read(*paths)
-        assert (len(found), contents(found)["student001_4001"]) == (3, [b"new"])
-        assert found["student001_4001"].notes == ["The latest of 2 attempts was graded."]
+    found = collect([as_zip(tmp_path / "submissions.zip", files)], LAB, tmp_path / "w")
+    sent = [(e.student, e.marked_late, [file.path.read_bytes() for file in e.files]) for e in found]
+    assert sorted(sent, key=str) == [
+        ("anon_Xy3Zq", True, [b"anonymous"]),
+        ("student-099", None, [b"by mail"]),
+        ("student001_4001", False, [b"one"]),
+        ("student001_4001", True, [b"new"]),
+        ("student002_4002", False, [b"two", b"helper"]),
+        ("student004_4004", False, [b"link"]),
+        ("student005_4005", False, [b"data"]),
+        ("stüdent003_4003", False, [b"three"]),
+    ]
 
 
 def test_the_roster_settles_a_canvas_name_that_ends_in_a_number(tmp_path, read):
@@ -155,19 +145,6 @@ def test_loose_files_that_look_alike_stay_apart(stems, tmp_path, read):
     assert contents(found) == {stem: [sent] for stem, sent in work.items()}
 
 
-def test_equal_stems_get_a_row_each(tmp_path, read):
-    a = as_folder(tmp_path / "a", {"x.ipynb": b"1", "y.ipynb": b"2", "y.py": b"3"})
-    b = as_folder(tmp_path / "b", {"x.ipynb": b"4"})
-    found = read(a, b / "x.ipynb", a, a / "x.ipynb")
-    assert contents(found) == {
-        "x (a)": [b"1"],
-        "x (b)": [b"4"],
-        "y (y.ipynb)": [b"2"],
-        "y (y.py)": [b"3"],
-    }
-    assert "2 submissions are named x" in found["x (a)"].attention[0]
-
-
 def test_accents_are_composed_and_unflagged_utf8_is_read(tmp_path, read):
     decomposed = unicodedata.normalize("NFD", "stüdent-018").encode()
     placeholder = "x" * len(decomposed)
@@ -184,20 +161,24 @@ def test_moodle_online_text_counts_only_when_it_is_all(tmp_path, read):
     assert found["Student 001_7001"].name == "Student 001"
 
 
-def test_two_downloads_without_times_say_which_was_used(tmp_path, read):
-    old = as_zip(tmp_path / "old.zip", layouts.moodle(ONE))
-    found = read(old, as_zip(tmp_path / "new.zip", layouts.moodle({"student-001": b"new"})))
-    assert contents(found) == {"Student 001_7001": [b"new"]}
-    assert "named last (new)" in found["Student 001_7001"].attention[0]
+def test_blackboard_gives_the_name_and_the_time(tmp_path, read):
+    first = read(as_zip(tmp_path / "a.zip", layouts.blackboard(WORK)))["student-001"]
+    assert (first.name, first.submitted_at) == ("Student 001", datetime(2027, 1, 2, 10))
 
 
-def test_blackboard_takes_the_latest_attempt(tmp_path, read):
-    files = layouts.blackboard({"student-001": b"new"}, "2027-01-03-09-30-00")
-    found = read(as_zip(tmp_path / "a.zip", files | layouts.blackboard(WORK)))
-    first = found["student-001"]
-    assert contents(found)["student-001"] == [b"new"]
-    assert (first.name, first.submitted_at) == ("Student 001", datetime(2027, 1, 3, 9, 30))
-    assert first.notes == ["The latest of 2 attempts was graded."]
+@pytest.mark.parametrize(
+    ("who", "time", "name", "when"),
+    [
+        ("Student - 001", "Jan 2, 2027 1205 AM", "Student - 001", datetime(2027, 1, 2, 0, 5)),
+        ("s123456 Student 001", "2 January 2027 926", "Student 001", datetime(2027, 1, 2, 9, 26)),
+        ("Student 001 - 123456", "2027-01-02 2126", "Student 001", datetime(2027, 1, 2, 21, 26)),
+        ("Student 001", "02-01-2027 2126", "Student 001", None),
+    ],
+)
+def test_brightspace_gives_the_name_and_a_time_that_is_clear(who, time, name, when, tmp_path, read):
+    files = {f"1001-55 - {who} - {time} - Copy - Jan 9, 2026 900 AM - a.ipynb": b""}
+    (found,) = read(as_zip(tmp_path / "a.zip", files)).values()
+    assert (found.name, found.submitted_at, found.reply_to) == (name, when, f"1001-55 - {who}")
 
 
 @pytest.mark.parametrize(("receipts", "known"), [(True, []), (False, ["S_001"])])
@@ -247,17 +228,20 @@ def test_a_download_among_loose_files_is_pointed_out(tmp_path, read):
     assert "whole class" in found["submissions"].problem
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_no_file_is_lost_or_shared_whatever_the_names(seed, tmp_path, read):
+@pytest.mark.parametrize("seed", range(8))
+def test_no_file_is_lost_or_shared_whatever_the_names(seed, tmp_path):
     draw = random.Random(seed)
     pieces = ["a", "A", "ä", "a\u0308", " ", "(a)", "-1", "\n", ".", "é"]
     files = {
         f"x{''.join(draw.choices(pieces, k=2))}{draw.choice(['.ipynb', '.py', '/w.py'])}": b"%d" % n
         for n in range(40)
     }
-    found = read(as_zip(tmp_path / "a.zip", files), as_zip(tmp_path / "b.zip", files))
-    assert sorted(contents(found).values()) == sorted([sent] for sent in 2 * [*files.values()])
-    assert all(student.isprintable() and "/" not in student for student in found)
+    lab = CheapLab(tmp_path)
+    lab.grade(files)
+    kept = [lab.run.folder.files(facts.attempts[0]) for facts in lab.run.enrolment.facts.values()]
+    assert sorted(data for ((_, data),) in kept) == sorted(files.values())
+    assert len(list(lab.out.glob("results/*"))) == len(lab.totals) == len(files)
+    assert all(student.isprintable() and "/" not in student for student in lab.totals)
 
 
 def test_loose_files_need_no_heavy_import(tmp_path):
@@ -265,7 +249,7 @@ def test_loose_files_need_no_heavy_import(tmp_path):
     code = (
         "import sys, pathlib; from gradelab.classroom.intake.collect import collect;"
         "collect([pathlib.Path(sys.argv[1])], 'lab', pathlib.Path(sys.argv[2]));"
-        "print({'yaml', 'dateutil', 'pandas', 'numpy'} & set(sys.modules))"
+        "print({'yaml', 'dateutil', 'dateparser', 'pandas', 'numpy'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", code, folder, tmp_path / "w"]
     assert subprocess.check_output(command, text=True) == "set()\n"

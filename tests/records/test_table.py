@@ -1,7 +1,6 @@
-import csv
-import io
-import random
+from datetime import date, datetime
 
+import openpyxl
 import pytest
 
 from gradelab.classroom.records.numbers import parse_number
@@ -44,7 +43,7 @@ def test_a_table_reads_the_same_however_it_was_saved(text, table):
         ("s1,7\n", "no header row was found"),
         ("", "no header row was found"),
         ("student,new score\nstüdent,1".encode("cp1252"), "CSV UTF-8"),
-        ("student,new score".encode("utf-16"), "CSV UTF-8"),
+        ("x\nstudent,score\n", 'line 2: there is no "score" column among student, score'),
     ],
 )
 def test_an_unreadable_table_says_where_and_why(content, message, table):
@@ -52,35 +51,34 @@ def test_an_unreadable_table_says_where_and_why(content, message, table):
         table(content)
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_writing_a_column_changes_nothing_else(seed, table):
-    draw = random.Random(seed)
-    style = {
-        "delimiter": draw.choice(",;\t"),
-        "lineterminator": draw.choice(["\n", "\r\n"]),
-        "quoting": draw.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    }
-
-    def saved(rows):
-        text = io.StringIO(newline="")
-        csv.writer(text, **style).writerows([["student", "x", "new score", "y"], *rows])
-        return text.getvalue().encode("utf-8-sig" if seed % 2 else "utf-8")
-
-    def cell():
-        return "".join(draw.choices('0ü,;\t"\n', k=draw.randrange(4)))
-
-    rows = [["007", cell(), draw.choice(["", "1"]), cell()] for _ in range(6)]
-    read = table(saved(rows))
-    written = read.with_column(2, {row.line: "7,5" for row in read.rows[::2]})
-    for row in rows[::2]:
-        row[2] = "7,5"
-    assert written == saved(rows)
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_read(encoding, table):
+    assert table("student\tnew score\r\nstüdent\t1".encode(encoding)).rows[0].cells == [
+        "stüdent",
+        "1",
+    ]
 
 
-def test_a_short_row_is_extended_to_the_column(table):
-    read = table('student,x,new score\n"s1"\ns2,\ns3,,')
-    expected = b'student,x,new score\n"s1",,1\ns2,,2\ns3,,3'
-    assert read.with_column(2, {2: "1", 3: "2", 4: "3"}) == expected
+def test_a_workbook_reads_as_it_is_shown(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "t.xlsx"
+    book.active.append(["Notes"])
+    sheet = book.create_sheet("Week 1")
+    values = [0.1 + 0.2, 4150.0, date(2027, 1, 3), datetime(2027, 1, 3), 0.8, 'a,"b']
+    for row in [["A title"], [], ["student", "value"], *(["s", each] for each in values)]:
+        sheet.append(row)
+    sheet["B8"].number_format = "0%"
+    book.save(path)
+    read = Table(path, {"student": "student"}, ["student"], "")
+    shown = ["0.3", "4150", "2027-01-03", "2027-01-03 00:00:00", "80%", 'a,"b']
+    assert [(row.line, row.cells[1]) for row in read.rows] == list(enumerate(shown, 4))
+
+    book.copy_worksheet(sheet).title = "Week 2"
+    book.save(path)
+    with pytest.raises(UserError, match="Week 1 and Week 2 could each be meant"):
+        Table(path, {"student": "student"}, ["student"], "")
+    path.write_bytes(path.read_bytes()[:-99])
+    with pytest.raises(UserError, match="cannot be read as an Excel workbook"):
+        Table(path, {"student": "student"}, ["student"], "")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
-"""The output folder of a class: one run at a time, one lab, and a safe file name per student."""
+"""The output folder of a lab: where each thing lies, for one command at a time."""
 
 import json
+import os
 import re
 import shutil
 import unicodedata
@@ -8,17 +9,22 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
+import msgspec
 from filelock import FileLock, Timeout
-from msgspec import ValidationError
 
 from gradelab.errors import UserError
 from gradelab.files import PARTIAL_SUFFIX, digest, write_atomically
+from gradelab.notebook.choice import NamedFiles
 
-from .standing import FORMAT, Standing
+from .record import FORMAT, Attempt, Decision, Record, StoredResult
 
-SUMMARIES = ("grades.csv", "report.html", "gradebook.csv")
-_PER_STUDENT = {"results": ".json", "feedback": ".html"}
+T = TypeVar("T")
+
+RECORD, DECISIONS = "record.json", "decisions.json"
+_OURS = (RECORD, "grades.csv", "report.html", "gradebook.csv", "feedback.zip")
+_PER_STUDENT = {"results": (".json",), "feedback": (".html", ".ipynb")}
 _MAX_NAME_BYTES = 120
 _LOCK_SECONDS = 2  # enough for the workers of a killed run to notice and leave
 
@@ -26,13 +32,20 @@ _LOCK_SECONDS = 2  # enough for the workers of a killed run to notice and leave
 class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path, self._own = path, path / ".gradelab"
-        self.workspace = self._own / "unpacked"
-        self._names: dict[str, str] = {}
+        self.workspace, self.cache = self._own / "unpacked", self._own / "rows.json"
+
+    @property
+    def is_started(self) -> bool:
+        """By any release. Copies often leave the hidden folder behind."""
+        return self._own.is_dir() or any(
+            "format" in read_json(path)
+            for path in (self.path / RECORD, *self.path.glob("results/*.json"))
+        )
 
     @contextmanager
-    def claimed(self, lab: str) -> Iterator[None]:
-        taken = [name for name in (*SUMMARIES, *_PER_STUDENT) if (self.path / name).exists()]
-        if taken and not self._own.is_dir() and not self._any_result():
+    def claimed(self) -> Iterator[None]:
+        names = (*_OURS, *_PER_STUDENT, "attempts", "inputs")
+        if not self.is_started and (taken := [n for n in names if (self.path / n).exists()]):
             raise UserError(
                 f"{self.path} holds a {taken[0]} that gradelab did not write. Choose another "
                 "folder with -o."
@@ -46,7 +59,6 @@ class OutputFolder:
                 "with -o."
             ) from None
         with lock:
-            self._check_lab(lab)
             self._tidy()
             for name in _PER_STUDENT:
                 (self.path / name).mkdir(exist_ok=True)
@@ -56,72 +68,115 @@ class OutputFolder:
             finally:
                 self._tidy()
 
-    def assign_names(self, students: Iterable[str]) -> None:
-        """Names that a case-blind or accent-blind disk would confuse get a suffix."""
-        safe = {student: _safe_name(student) for student in students}
-        counts = Counter(map(_as_a_blind_disk_sees, safe.values()))
-        self._names = {
-            student: name
-            if name == student and counts[_as_a_blind_disk_sees(name)] == 1
-            else f"{name}~{digest([student.encode(errors='backslashreplace')])[:8]}"
-            for student, name in safe.items()
-        }
-
-    def file_of(self, student: str, kind: str) -> str:
-        return f"{kind}/{self._names[student]}{_PER_STUDENT[kind]}"
-
-    def stored(self, student: str) -> Standing | None:
-        return _read_result(self.path / self.file_of(student, "results"))
-
     def write(self, name: str, content: str | bytes) -> None:
-        write_atomically(self.path / name, content)
+        """By way of the workspace, so that a kill leaves no stray part among the kept files."""
+        part = self.workspace / f"writing{PARTIAL_SUFFIX}"
+        write_atomically(part, content)
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        part.replace(self.path / name)
 
-    def set_aside_others(self) -> int:
-        """Moves the files of students who are not in this run to earlier/, and counts them."""
-        moved = set()
-        for kind, suffix in _PER_STUDENT.items():
-            current = {self.file_of(student, kind) for student in self._names}
-            for path in (self.path / kind).glob(f"*{suffix}"):
-                name = f"{kind}/{path.name}"
+    def record(self) -> Record | None:
+        return self._read(RECORD, Record, "Put back a copy of it, or grade into a new folder.")
+
+    def decisions(self) -> dict[str, Decision]:
+        cure = "Correct it, or delete it to drop every decision."
+        return self._read(DECISIONS, dict[str, Decision], cure) or {}
+
+    def save(self, record: Record, decisions: dict[str, Decision]) -> None:
+        # Decisions first: without them, a mailed file would be a student of its own.
+        if decisions or (self.path / DECISIONS).exists():
+            self.write(DECISIONS, msgspec.json.format(msgspec.json.encode(decisions)))
+        self.write(RECORD, msgspec.json.format(msgspec.json.encode(record), indent=1))
+
+    def keep_files(self, work: str, files: NamedFiles) -> None:
+        for at, (name, data) in enumerate(files):
+            if not (self.path / kept_path(work, at, name)).exists():
+                self.write(kept_path(work, at, name), data)
+
+    def files(self, attempt: Attempt) -> NamedFiles:
+        return [
+            (name, (self.path / kept_path(attempt.work, at, name)).read_bytes())
+            for at, name in enumerate(attempt.files)
+        ]
+
+    def result(self, work: str) -> StoredResult | None:
+        """None for a missing or damaged file: that work is simply graded again."""
+        with suppress(msgspec.ValidationError):
+            stored = read_json(self.path / "attempts" / work / "result.json")
+            return msgspec.convert(stored, StoredResult)
+        return None
+
+    def keep_result(self, work: str, stored: StoredResult) -> StoredResult:
+        """Returns it as it will be read back, where a 4 has become 4.0."""
+        plain = msgspec.to_builtins(stored)
+        # The standard writer, since a student's code may hold half of a surrogate pair.
+        self.write(f"attempts/{work}/result.json", json.dumps(plain))
+        return msgspec.convert(plain, StoredResult)
+
+    def stamp(self, names: Iterable[str]) -> list[int]:
+        """Changes when one of these files is rewritten or deleted."""
+        try:
+            return [os.stat(f"{self.path}/{name}").st_mtime_ns for name in names]
+        except FileNotFoundError:
+            return []
+
+    def remove_pages_except(self, current: set[str]) -> None:
+        for kind, suffixes in _PER_STUDENT.items():
+            for name in os.listdir(self.path / kind):
                 # Some disks hand back accented names decomposed.
-                if current.isdisjoint([name, unicodedata.normalize("NFC", name)]):
-                    (self.path / "earlier" / kind).mkdir(parents=True, exist_ok=True)
-                    path.replace(self.path / "earlier" / kind / path.name)
-                    moved.add(path.stem)
-        if moved:  # the summaries that listed them are about to be replaced
-            for name in SUMMARIES:
-                with suppress(FileNotFoundError):
-                    shutil.copyfile(self.path / name, self.path / "earlier" / name)
-        return len(moved)
+                spellings = f"{kind}/{name}", f"{kind}/{unicodedata.normalize('NFC', name)}"
+                if name.endswith(suffixes) and current.isdisjoint(spellings):
+                    (self.path / kind / name).unlink()
 
-    def _any_result(self) -> Standing | None:
-        return next(filter(None, map(_read_result, self.path.glob("results/*.json"))), None)
-
-    def _check_lab(self, lab: str) -> None:
-        earlier = self._any_result()
-        if earlier and earlier.result.lab != lab:
-            raise UserError(
-                f"{self.path} holds the grades of {earlier.result.lab}. "
-                "Choose another folder with -o."
-            )
+    def _read(self, name: str, kind: type[T], cure: str) -> T | None:
+        path = self.path / name
+        try:
+            found = msgspec.json.decode(path.read_text("utf-8-sig"), type=kind)
+        except FileNotFoundError:
+            return None
+        except (msgspec.DecodeError, UnicodeError) as error:
+            refuse_newer(path, read_json(path).get("format"))
+            raise UserError(f"{path} cannot be read: {error}. {cure}") from None
+        refuse_newer(path, getattr(found, "format", None))
+        return found
 
     def _tidy(self) -> None:
         shutil.rmtree(self.workspace, ignore_errors=True)
-        for folder in (".", *_PER_STUDENT):
-            for partial in (self.path / folder).glob(f".*{PARTIAL_SUFFIX}"):
-                partial.unlink()
 
 
-def _read_result(path: Path) -> Standing | None:
-    """None for a missing or damaged file: that submission is simply graded again."""
-    with suppress(FileNotFoundError, ValueError, KeyError, TypeError, ValidationError):
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise UserError(
-                f"{path} was written by a newer gradelab. Upgrade, or choose another folder."
-            )
-        return Standing.from_dict(stored)
-    return None
+def read_json(path: Path) -> dict[str, Any]:
+    """Empty for a missing or damaged file."""
+    with suppress(FileNotFoundError, ValueError):
+        if isinstance(found := json.loads(path.read_bytes()), dict):
+            return found
+    return {}
+
+
+def refuse_newer(path: Path, version: object) -> None:
+    if isinstance(version, int) and version > FORMAT:
+        raise UserError(f"{path} was written by a newer gradelab. Upgrade, or use another folder.")
+
+
+def kept_path(work: str, at: int, name: str) -> str:
+    """A student's web page or picture gets .txt, so that following a link to it runs nothing."""
+    stem, suffix = os.path.splitext(name.rpartition("/")[2])
+    if suffix.lower() not in (".ipynb", ".py", ".pdf"):
+        stem, suffix = stem + suffix, ".txt"
+    # In ASCII, which every disk and zip program hands back as it was.
+    return f"attempts/{work}/{at + 1}-{re.sub(r'[^A-Za-z0-9_.-]', '_', stem)[:60]}{suffix}"
+
+
+def file_names(students: Iterable[str]) -> dict[str, str]:
+    """Names that a case-blind or accent-blind disk would confuse get a suffix."""
+    safe = {student: _safe_name(student) for student in students}
+    seen_as = {name: _as_a_blind_disk_sees(name) for name in safe.values()}
+    counts = Counter(seen_as[name] for name in safe.values())
+    return {
+        student: name
+        if name == student and counts[seen_as[name]] == 1
+        else f"{name}~{digest([student.encode(errors='backslashreplace')])[:8]}"
+        for student, name in safe.items()
+    }
 
 
 def _safe_name(student: str) -> str:

@@ -1,190 +1,290 @@
-"""Grading a class: find the submissions, grade what changed, write every output."""
+"""One command's work on an output folder: add to its record, grade what is new, derive the rest."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Protocol
+
+from msgspec import structs
 
 from gradelab.errors import UserError
-from gradelab.files import digest
-from gradelab.grade.grader import without_score
-from gradelab.grade.pool import Workers, grade_all
 from gradelab.grade.results import Result
-from gradelab.grade.spec import GradingSpec
+from gradelab.labcheck.result import QuestionResult
 from gradelab.notebook.choice import NamedFiles
 
+from . import adding
 from .folder import OutputFolder
-from .intake.collect import collect
-from .intake.submission import Submission
-from .records.classbook import Classbook, ClassOptions, remember, remembered
-from .records.gradebook import some
+from .intake.collect import collect, collect_one
+from .intake.entries import printable
+from .migration import check_lab, from_format_1
+from .pages import Move, Renderer, StudentPages
+from .record import Attempt, Decision, Outline, Record, StoredResult
+from .records.classbook import Classbook, ClassOptions, Enrolment
+from .records.counting import bind_overrides
+from .records.facts import StudentFacts
+from .records.lateness import parse_option
+from .records.mentions import one_student
+from .records.numbers import some
+from .records.options import remember, remembered
+from .records.scoring import standing_of
+from .records.times import parse_time
 from .standing import Standing
-from .summary import ClassSummary
+from .summary import ClassSummary, StudentLine
+from .uploads import GRADEBOOK, Uploads
 
-Track = Callable[[Iterable[Result], int], Iterable[Result]]
-StartWorkers = Callable[[int, Sequence[Path]], Workers]  # given the job count and secret folders
-
-
-class Pages(Protocol):
-    """How results are shown, which is the business of a layer above this one."""
-
-    def feedback_page(self, standing: Standing, title: str) -> str: ...
-
-    def report_page(self, summary: ClassSummary, messages: Sequence[str]) -> str: ...
-
-    def grades_csv(self, summary: ClassSummary) -> str: ...
+# Grades the work of these names, in any order. Each result has its name as `student`.
+GradeAll = Callable[[list[str], Callable[[str], NamedFiles]], Iterable[Result]]
 
 
-@dataclass
-class Move:
-    student: str
-    before: float | None
-    after: float | None
-    why: str
-
-
-@dataclass
 class ClassRun:
-    spec: GradingSpec
-    out: Path
-    pages: Pages
-    summary: ClassSummary = field(init=False)
-    regraded: int = 0
-    gradebook_column: str | None = None
-    moves: list[Move] = field(default_factory=list)
-    messages: list[str] = field(default_factory=list)
+    """Nothing reaches the record before `finish` has checked all of the input."""
 
-    def run(
-        self,
-        paths: Sequence[Path],
-        options: ClassOptions,
-        start_workers: StartWorkers,
-        track: Track,
+    summary: ClassSummary
+    enrolment: Enrolment
+
+    def __init__(
+        self, folder: OutputFolder, options: ClassOptions, outline: Outline | None
     ) -> None:
-        lab, self._folder = self.spec.key.lab, OutputFolder(self.out)
-        _check_paths(paths, self.out, options)
-        with self._folder.claimed(lab):
-            options, reused = remembered(options, self.out)
-            points = {question.name: question.points for question in self.spec.key.questions}
-            self._book = Classbook(options, lab, points, self.spec.scale)
-            found = collect(
-                paths, lab, self._folder.workspace, skip=[self.out], known_ids=self._book.known_ids
-            )
-            enrolment = self._book.enrol(found)
-            found += enrolment.placeholders
-            remember(options, self.out)
-            self.messages += [*reused, *enrolment.warnings]
-            self.summary = ClassSummary(self.spec, enrolment.missing, enrolment.unknown)
-            self._submissions = {each.student: each for each in found}
-            self._folder.assign_names(self._submissions)
-            self._digests: dict[str, str] = {}
-            changed = [each.student for each in found if not self._settle_without_running(each)]
-            if changed:
-                secrets = {each.path.parent for one in found for each in one.files}
-                with closing(start_workers(len(changed), [*secrets, self.out])) as workers:
-                    results = grade_all(self.spec, changed, self._load, workers)
-                    for result in track(results, len(changed)):
-                        self.regraded += 1
-                        self._record(result, self._folder.stored(result.student))
-            self._write_summaries()
+        record = folder.record() or from_format_1(folder, outline)
+        if not record:
+            if not outline:
+                raise _no_record(folder.path)
+            record = Record(outline=outline)
+        if outline:
+            check_lab(folder.path, record.outline.lab, outline.lab)
+            record.outline = outline
+        self.folder, self.record, self.decisions = folder, record, folder.decisions()
+        self._has_fresh_gradebook = bool(options.gradebook)
+        self.options, self.notices = remembered(options, folder.path)  # about this command only
+        self.book = Classbook(self.options, record.outline)
+        self.messages: list[str] = []  # about the class, and so in the report too
+        self.steps: list[str] = []
+        self.moves: list[Move] = []
+        self.regraded: set[str] = set()
+        self._given: list[Attempt] = []
 
-    def _load(self, student: str) -> NamedFiles:
-        files = [(each.name, each.path.read_bytes()) for each in self._submissions[student].files]
-        self._digests[student] = digest(
-            part for name, data in files for part in (name.encode(errors="replace"), data)
+    @classmethod
+    @contextmanager
+    def open(
+        cls, out: Path, options: ClassOptions | None = None, outline: Outline | None = None
+    ) -> Iterator["ClassRun"]:
+        """Without an outline, the folder must hold a record, whose lab is taken as it was."""
+        folder, options = OutputFolder(out), options or ClassOptions()
+        if not outline and not folder.is_started:
+            raise _no_record(out)
+        if options.gradebook and options.gradebook.resolve() == (out / GRADEBOOK).resolve():
+            raise UserError(
+                f"{options.gradebook} would be overwritten. Keep your export under another name."
+            )
+        with folder.claimed():
+            yield cls(folder, options, outline)
+
+    def add(
+        self, paths: Sequence[Path], student: str | None = None, received: str | None = None
+    ) -> None:
+        folder, record, others = self.folder, self.record, set()
+        if student:
+            found = [collect_one(paths, folder.workspace, [folder.path])]
+            # Two students may send the same file, so one that is someone else's stays theirs.
+            everyone = self.book.register(record, self.decisions).everyone
+            others = {
+                attempt
+                for attempt, each in self.decisions.items()
+                if each.student not in ("", student)
+                if not set(everyone.look_up(each.student)) & set(everyone.look_up(student))
+            }
+        else:
+            known = self.book.known_ids | {each.student for each in record.attempts if each.sender}
+            lab = record.outline.lab
+            found = collect(paths, lab, folder.workspace, skip=[folder.path], known_ids=known)
+        if received and len(found) > 1:
+            raise UserError(
+                f"--received is the time of one submission, and {len(found)} were found. Name one."
+            )
+        self._given = adding.add(record, folder, found, others)
+        if student or received:
+            self.decide(self._given, student=student, received=received)
+
+    def decide(
+        self,
+        attempts: Sequence[Attempt],
+        student: str | None = None,
+        received: str | None = None,
+        count: bool = False,
+        remove: bool = False,
+    ) -> None:
+        changes: dict[str, object] = {"removed": True} if remove else {}
+        register = self.book.register(self.record, self.decisions)
+        if student or count:
+            changes.setdefault("removed", False)
+        if student:
+            changes["student"] = student = printable(student.strip())
+            # Without a list of the class, a name that fits nobody is a new student.
+            must_exist = register.students and not register.members(student)
+            if must_exist or register.everyone.look_up(student):
+                parse_option("--student", student, lambda e: one_student(register.everyone, e))
+        if when := parse_option("--received", received, parse_time):
+            changes["received"] = self.book.policy.with_zone(when)
+        if count:
+            changes["chosen_in"] = self.record.last_run
+            for own in register.attempts.values():
+                for each in own if attempts[0] in own else ():
+                    self._change(each, chosen_in=0)
+        for each in attempts:
+            self._change(each, **changes)
+
+    def undo(self, attempts: Sequence[Attempt]) -> None:
+        for each in attempts:
+            self.decisions.pop(each.id, None)
+
+    def finish(self, renderer: Renderer, grade_all: GradeAll | None = None) -> None:
+        """Without `grade_all`, every attempt must have its result already."""
+        folder, record, book = self.folder, self.record, self.book
+        if not (record.attempts or self.options.overrides):
+            raise UserError(f"{folder.path} holds no submissions yet. Name some to grade.")
+        with_worksheet = {each.id for each in self._given if self._has_fresh_gradebook}
+        self.enrolment = enrolment = book.enrol(record, self.decisions, with_worksheet)
+        remember(self.options, folder)
+        folder.save(record, self.decisions)
+
+        everyone = sorted(enrolment.facts.values(), key=lambda each: each.student)
+        shared = record.outline, self.options.due, self.options.timezone
+        with_comments = bool(book.gradebook and book.gradebook.comment_column is not None)
+        pages = StudentPages(
+            folder, renderer, record.outline.title, everyone, shared, with_comments
         )
-        return files
+        self._settle([each for each in everyone if not pages.reuse(each)], pages, grade_all)
+        record.shown = record.last_run
+        folder.save(record, self.decisions)
+        pages.close()
+        self.moves = sorted(pages.moves, key=lambda each: each.student)
+        self._write_summaries(renderer, pages, [pages.lines[each.student] for each in everyone])
+        self._notice_old_work()
 
-    def _fingerprint(self, student: str) -> dict[str, str]:
-        return {"submission": self._digests[student], **self.spec.fingerprint}
+    def result(self, attempt: Attempt) -> StoredResult | None:
+        """None if it has to be graded."""
+        if attempt.problem:
+            return self._ungradable(attempt.problem)
+        stored = self.folder.result(attempt.work)
+        if not attempt.files:
+            lost = "Its file and its result are gone. Name its download again."
+            return stored or self._ungradable(lost)
+        return stored if stored and stored.fingerprint == self.record.outline.fingerprint else None
 
-    def _settle_without_running(self, submission: Submission) -> bool:
-        student, earlier = submission.student, self._folder.stored(submission.student)
-        if submission.problem:
-            self._record(
-                without_score(self.spec, student, "ungradable", submission.problem), earlier
-            )
-            return True
-        if (
-            not earlier
-            or earlier.result.status == "grader_fault"
-            or earlier.result.student != student
-        ):
-            return False
-        try:
-            self._load(student)
-        except OSError:
-            return False
-        if earlier.fingerprint != self._fingerprint(student):
-            return False
-        self._record(earlier.result, earlier)
-        return True
-
-    def _record(self, result: Result, earlier: Standing | None) -> None:
-        folder, student = self._folder, result.student
-        standing = self._book.standing(result, self._submissions[student])
-        if student in self._digests:
-            standing = replace(standing, fingerprint=self._fingerprint(student))
-        feedback = folder.file_of(student, "feedback")
-        if standing != earlier or not (folder.path / feedback).exists():
-            # The result goes last: a run that resumes takes it as proof that the page is there.
-            folder.write(feedback, self.pages.feedback_page(standing, self.spec.key.title))
-            folder.write(folder.file_of(student, "results"), json.dumps(standing.to_dict()))
-        if earlier and earlier.score != standing.score:
-            self.moves.append(Move(student, earlier.score, standing.score, _why(earlier, standing)))
-        self.summary.add(standing, feedback)
-
-    def _write_summaries(self) -> None:
-        folder, summary = self._folder, self.summary
-        if moved := folder.set_aside_others():
-            self.messages.append(
-                f"The files of {moved} student(s) who are not in this run were moved to "
-                f"{self.out / 'earlier'}."
-            )
-        folder.write("grades.csv", self.pages.grades_csv(summary))
-        if waiting := [row.student for row in summary.rows if row.unmarked]:
-            self.messages.append(
-                f"Not final, and in no gradebook, until their answers are marked: {some(waiting)}."
-            )
-        final = {row.student: row.score for row in summary.rows if not row.unmarked}
-        if filled := self._book.gradebook(final):
-            folder.write("gradebook.csv", filled[0])
-            self.gradebook_column = self._book.column
-            self.messages += filled[1]
-        else:  # one from an earlier run would look ready to upload
-            (self.out / "gradebook.csv").unlink(missing_ok=True)
-        folder.write("report.html", self.pages.report_page(summary, self.messages))
-
-
-def _check_paths(paths: Sequence[Path], out: Path, options: ClassOptions) -> None:
-    for path in paths:
-        if not path.exists():
-            raise UserError(f"{path} does not exist. Check the path.")
-        if path.resolve() == out.resolve():
-            raise UserError(f"{out} holds the submissions. Choose another folder with -o.")
-    if options.gradebook and options.gradebook.resolve() == (out / "gradebook.csv").resolve():
-        raise UserError(
-            f"{options.gradebook} would be overwritten. Keep your export under another name."
+    def _ungradable(self, why: str) -> StoredResult:
+        lab, maximum = self.record.outline.lab, self.record.outline.scale.max_score
+        return StoredResult(
+            {}, Result("", lab, "ungradable", maximum, message=why, attention=[why])
         )
 
+    def _change(self, attempt: Attempt, **changes: object) -> None:
+        decision = structs.replace(self.decisions.pop(attempt.id, Decision()), **changes)
+        if decision != Decision():
+            self.decisions[attempt.id] = decision
 
-def _why(earlier: Standing, now: Standing) -> str:
-    changed = [
-        name for name, value in now.fingerprint.items() if earlier.fingerprint.get(name) != value
-    ]
-    reasons = (
-        [f"the {' and the '.join(changed)} changed"] if changed and earlier.fingerprint else []
-    )
-    before = {question.name: question.score for question in earlier.result.questions}
-    reasons += [
-        f"{each.name} {before[each.name]:g} → {each.score:g}"
-        if each.name in before
-        else f"{each.name} is new"
-        for each in now.result.questions
-        if before and before.get(each.name) != each.score
-    ]
-    if earlier.adjustments != now.adjustments:
-        reasons += now.adjustments or ["an adjustment was removed"]
-    return "; ".join(reasons) or now.result.message or "it could be graded this time"
+    def _settle(
+        self, changed: list[StudentFacts], pages: StudentPages, grade_all: GradeAll | None
+    ) -> None:
+        """Each student's pages are written as soon as all of their attempts have a result."""
+        fingerprint, bindings = self.record.outline.fingerprint, []
+        waiting: dict[str, list[tuple[StudentFacts, dict[str, StoredResult]]]] = defaultdict(list)
+        ungraded: dict[str, Attempt] = {}
+
+        def write_if_ready(facts: StudentFacts, stored: dict[str, StoredResult]) -> None:
+            if len(stored) == len(facts.attempts):
+                results = {name: each.result for name, each in stored.items()}
+                bindings.extend(new := bind_overrides(facts, results, self.record.shown))
+                lasting = all(each.status != "grader_fault" for each in results.values())
+                standing = standing_of(facts, stored, self.record.outline)
+                if any(not each.question for each in new):
+                    self._notice_first_total(facts, standing)
+                pages.write(facts, standing, lasting)
+                stored.clear()
+
+        for facts in changed:
+            stored = {}
+            for attempt in facts.attempts:
+                found = self.result(attempt)
+                is_fault = found and found.result.status == "grader_fault" and attempt.files
+                if found and not (is_fault and grade_all):
+                    stored[attempt.id] = found
+                else:
+                    ungraded[attempt.work] = attempt
+                    waiting[attempt.work].append((facts, stored))
+            write_if_ready(facts, stored)
+        if ungraded and not grade_all:
+            raise UserError(
+                f"{self.folder.path} holds work that is not graded yet. Finish that with "
+                f"`gradelab grade {self.record.outline.lab} -o {self.folder.path}`."
+            )
+        if ungraded and grade_all:
+            for result in grade_all(list(ungraded), lambda work: self.folder.files(ungraded[work])):
+                work = result.student
+                found = self.folder.keep_result(work, StoredResult(fingerprint, result))
+                for facts, stored in {id(e[0]): e for e in waiting.pop(work)}.values():
+                    self.regraded.add(facts.student)
+                    stored |= {each.id: found for each in facts.attempts if each.work == work}
+                    write_if_ready(facts, stored)
+        self.record.bindings += sorted(bindings, key=str)
+
+    def _write_summaries(
+        self, renderer: Renderer, pages: StudentPages, rows: list[StudentLine]
+    ) -> None:
+        enrolment, outline = self.enrolment, self.record.outline
+        ids = {each.label: sorted(set(each.ids.values())) for each in enrolment.facts}
+        self.summary = summary = ClassSummary(
+            outline, rows, enrolment.missing, enrolment.unknown, ids, self._answer
+        )
+        self.folder.write("grades.csv", renderer.grades_csv(summary))
+        uploads = Uploads(self.folder)
+        uploads.write_gradebook(self.book, enrolment, pages, outline.scale.max_score or 1)
+        uploads.write_feedback(enrolment, pages)
+        self.steps, self.messages = uploads.steps, [*enrolment.warnings, *uploads.warnings]
+        if summary.waiting:
+            self.messages.append(
+                "Not final, and in no gradebook, until their answers are marked: "
+                f"{some(summary.waiting)}."
+            )
+        if frozen := [row.student for row in rows if row.work and not row.notebook]:
+            self.messages.append(
+                "An earlier release kept these results without their files, so they cannot be "
+                f"regraded until you name their download again: {some(frozen)}."
+            )
+        self.folder.write("report.html", renderer.report_page(summary, self.messages))
+
+    def _answer(self, row: StudentLine, question: str) -> QuestionResult | None:
+        stored = self.folder.result(row.work)
+        answers = stored.result.questions if stored else []
+        return next((each for each in answers if each.name == question), None)
+
+    def _notice_first_total(self, facts: StudentFacts, standing: Standing) -> None:
+        """It may have been meant for work on paper, by someone who had not seen this file."""
+        is_unseen = all(0 < self.record.shown < each.run for each in facts.attempts)
+        if is_unseen and standing.total and standing.total.score < (standing.raw_score or 0):
+            self.notices.append(
+                f"{facts.student}: the new total of {standing.total.score:g} was applied to their "
+                f"first file, which the checks give {standing.raw_score:g}. Delete its row if it "
+                "was for other work."
+            )
+
+    def _is_removed(self, attempt: Attempt) -> bool:
+        return attempt.id in self.decisions and self.decisions[attempt.id].removed
+
+    def _notice_old_work(self) -> None:
+        """The instructor may expect what they have just named to count."""
+        given = {each.id for each in self._given}
+        if removed := [e.student for e in self._given if self._is_removed(e)]:
+            self.notices.append(f"Taken out earlier, and still left out: {some(removed)}.")
+        if superseded := [
+            facts.student
+            for facts in self.enrolment.facts.values()
+            if len(facts.attempts) > 1 and facts.attempts[-1].id not in given
+            if any(each.id in given for each in facts.attempts)
+        ]:
+            self.notices.append(
+                f"The folder holds a later attempt than this for: {some(sorted(superseded))}."
+            )
+
+
+def _no_record(out: Path) -> UserError:
+    return UserError(f"{out} holds no grades. Name a folder that `gradelab grade` has written.")

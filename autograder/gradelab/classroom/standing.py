@@ -1,50 +1,97 @@
-"""A student's result, and what the class's records make of it. This is results/STUDENT.json."""
+"""Where one student stands: the result that counts, and what the class's records make of it."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 import msgspec
 
 from gradelab.grade.results import Result
+from gradelab.labcheck.result import QuestionResult
 
-FORMAT = 1
+from .record import FORMAT, Attempt
+
+
+@dataclass(frozen=True)
+class HandScore:
+    score: float
+    reason: str
 
 
 @dataclass(frozen=True)
 class Standing:
+    student: str
+    name: str
     result: Result
-    score: float | None = None  # final: after any late penalty and overrides
-    name: str = ""
-    intake_notes: list[str] = field(default_factory=list)  # as in a result, about the handing in
-    intake_attention: list[str] = field(default_factory=list)
-    adjustments: list[str] = field(default_factory=list)  # why score differs from the raw score
-    submitted_at: str | None = None
-    days_late: int | None = None
+    max_score: float
+    score: float | None = None  # after overrides and any late penalty
+    raw_score: float | None = None  # from the checks alone
+    attempt: Attempt | None = None  # the one that counts
+    attempts: list[str] = field(default_factory=list)  # the ids of all of them, earliest first
+    overrides: dict[str, HandScore] = field(default_factory=dict)  # by question
+    total: HandScore | None = None
     unmarked: list[str] = field(default_factory=list)  # while there are any, score is not final
-    overrides: dict[str, float] = field(default_factory=dict)  # by question
+    scaling: str = ""  # how the questions' points became the score, unless by adding them up
+    adjustments: list[str] = field(default_factory=list)  # why score differs from the raw score
+    submitted_at: datetime | None = None
+    days_late: int | None = None
+    notes: list[str] = field(default_factory=list)  # for the student and the instructor
+    concerns: list[str] = field(default_factory=list)  # for the instructor only
     fingerprint: dict[str, str] = field(default_factory=dict)  # what the result depends on
 
     @property
-    def points(self) -> list[float | None]:
-        """Per question. None while it waits for a mark."""
-        return [
-            None if each.name in self.unmarked else self.overrides.get(each.name, each.score)
-            for each in self.result.questions
-        ]
+    def status(self) -> str:
+        return "manual" if self.total and not self.attempt else self.result.status
 
     @property
-    def notes(self) -> list[str]:
-        return [*self.intake_notes, *self.result.notes]
+    def shows_scores(self) -> bool:
+        """Whether the student may see them, by Otter's `show_hidden`."""
+        return self.result.public_questions is None
 
     @property
-    def concerns(self) -> list[str]:
-        is_overridden = self.result.raw_score is None and self.score is not None
-        return [*([] if is_overridden else self.result.attention), *self.intake_attention]
+    def shown_questions(self) -> list[QuestionResult]:
+        public = self.result.public_questions
+        return self.result.questions if public is None else public
+
+    def status_of(self, question: QuestionResult) -> str:
+        """As the checks gave it, or as a score set by hand implies."""
+        if not (by_hand := self.overrides.get(question.name)):
+            return question.status
+        is_full = by_hand.score >= question.max_score
+        return "passed" if is_full else "partial" if by_hand.score else "failed"
+
+    def points(self, question: QuestionResult) -> float | None:
+        """None for an answer that nobody has marked."""
+        if question.name in self.overrides:
+            return self.overrides[question.name].score
+        return None if question.status == "unmarked" and question.max_score else question.score
 
     def to_dict(self) -> dict[str, Any]:
-        fields = msgspec.to_builtins(self)
-        return {"format": FORMAT, **fields.pop("result"), **fields}
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Standing":
-        return msgspec.convert({**stored, "result": stored}, cls)
+        """results/STUDENT.json"""
+        result: dict[str, Any] = msgspec.to_builtins(self.result)
+        for question in result["questions"]:
+            by_hand = self.overrides.get(question["name"])
+            question |= {"raw_score": question["score"], "override": by_hand and by_hand.reason}
+            if by_hand:
+                question["score"] = by_hand.score
+                question["status"] = question["status"].replace("unmarked", "marked")
+        return {
+            "format": FORMAT,
+            **result,
+            "student": self.student,
+            "name": self.name,
+            "status": self.status,
+            "score": self.score,
+            "raw_score": self.raw_score,
+            "max_score": self.max_score,
+            "unmarked": self.unmarked,
+            "scaling": self.scaling,
+            "adjustments": self.adjustments,
+            "attempt": self.attempt and self.attempt.id,
+            "attempts": self.attempts,
+            "submitted_at": self.submitted_at and self.submitted_at.isoformat(timespec="seconds"),
+            "days_late": self.days_late,
+            "notes": self.notes,
+            "attention": self.concerns,
+            "fingerprint": self.fingerprint,
+        }

@@ -29,6 +29,10 @@ LabArgument = Annotated[str, Argument(metavar="LAB", help="A lab's name, or any 
 LabsArgument = Annotated[list[str] | None, Argument(metavar="[LAB]...", help="By default, all.")]
 Out = Annotated[Path, Option("--out", "-o", metavar="DIR", help="Where to write.")]
 NoSandbox = Annotated[bool, Option("--no-sandbox", help="Only for notebooks that you trust.")]
+RosterOption = Annotated[Path | None, Option(help="The class list, to see who is missing.")]
+GradebookOption = Annotated[Path | None, Option(help="Your LMS's grade export, to fill in.")]
+StudentOption = Annotated[str | None, Option(metavar="WHO", help="Whose work this is.")]
+ReceivedOption = Annotated[str | None, Option(metavar="WHEN", help="When it arrived.")]
 
 
 class Target(StrEnum):
@@ -124,15 +128,16 @@ def verify(
 def grade(
     context: typer.Context,
     lab: LabArgument,
-    paths: Annotated[
-        list[Path], Argument(metavar="PATH...", help="Notebooks, folders or LMS downloads.")
-    ],
     out: Out,
-    course: CourseOption = None,
-    roster: Annotated[Path | None, Option(help="CSV of the class, to list who is missing.")] = None,
-    gradebook: Annotated[
-        Path | None, Option(help="Canvas export or Moodle worksheet to fill in.")
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[PATH]...", help="Notebooks, folders or LMS downloads to add."),
     ] = None,
+    course: CourseOption = None,
+    student: StudentOption = None,
+    received: ReceivedOption = None,
+    roster: RosterOption = None,
+    gradebook: GradebookOption = None,
     column: Annotated[str | None, Option(help="The gradebook's column for this lab.")] = None,
     due: Annotated[
         str | None, Option(metavar="WHEN", help="Such as '2027-03-01 23:59 Europe/Warsaw'.")
@@ -143,12 +148,8 @@ def grade(
     late_penalty: Annotated[
         float | None, Option(metavar="PERCENT", help="Of the maximum, per started day.")
     ] = None,
-    extensions: Annotated[
-        Path | None, Option(help="CSV of students and their own due dates.")
-    ] = None,
-    overrides: Annotated[
-        Path | None, Option(help="CSV of scores that you set, with reasons.")
-    ] = None,
+    extensions: Annotated[Path | None, Option(help="Students and their own due dates.")] = None,
+    overrides: Annotated[Path | None, Option(help="Scores that you set, with reasons.")] = None,
     workers: Annotated[
         int | None, Option("--workers", "-j", min=1, help="By default, one per core.")
     ] = None,
@@ -157,7 +158,7 @@ def grade(
     ] = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
-    """Grade a class. Run again, it grades only what changed."""
+    """Add submissions to a lab's record, and grade what is new or changed."""
     from gradelab.authoring.course import Course
     from gradelab.classroom.records.classbook import ClassOptions
     from gradelab.cli import grading
@@ -173,7 +174,47 @@ def grade(
         overrides=overrides,
     )
     worker_options = grading.WorkerOptions(workers, scheduler, confined=not no_sandbox)
-    grading.grade(Course.at(_root(context, course)).lab(lab), paths, out, options, worker_options)
+    found = Course.at(_root(context, course)).lab(lab)
+    grading.grade(found, paths or [], out, options, worker_options, student, received)
+
+
+@app.command()
+def attempts(
+    folder: Annotated[Path, Argument(metavar="DIR", help="An output folder of `grade`.")],
+    who: Annotated[
+        str | None, Argument(metavar="[WHICH]", help="A student, or an attempt's id.")
+    ] = None,
+    run: Annotated[int | None, Option(metavar="N", help="Those that this run added.")] = None,
+    student: StudentOption = None,
+    received: ReceivedOption = None,
+    count: Annotated[bool, Option("--count", help="Make this attempt count.")] = False,
+    remove: Annotated[bool, Option("--remove", help="Leave it out. Its files are kept.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Drop what you decided about it.")] = False,
+) -> None:
+    """List what was handed in, or say whose it is and which counts."""
+    from gradelab.cli import attempts
+
+    attempts.attempts(folder, who, run, attempts.Change(student, received, count, remove, undo))
+
+
+@app.command()
+def term(
+    folders: Annotated[
+        list[Path], Argument(metavar="DIR...", help="Output folders of `grade`, earliest first.")
+    ],
+    out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="Such as term.csv.")],
+    weight: Annotated[
+        list[str] | None, Option(metavar="LAB=N", help="One per lab; by default, its points.")
+    ] = None,
+    drop_lowest: Annotated[int, Option(metavar="N", min=0, help="Labs per student.")] = 0,
+    roster: RosterOption = None,
+    gradebook: GradebookOption = None,
+    column: Annotated[str | None, Option(help="The gradebook's column for the total.")] = None,
+) -> None:
+    """Join several labs into one table, and see who is falling behind."""
+    from gradelab.cli import term
+
+    term.term(folders, out, weight or [], drop_lowest, roster, gradebook, column)
 
 
 @app.command()

@@ -1,43 +1,63 @@
-"""grades.csv: a row per student."""
+"""The tables for a spreadsheet: a lab's grades.csv, and a term's."""
 
 import csv
 import io
+from collections.abc import Iterable, Sequence
 
-from gradelab.classroom.summary import ClassSummary
+from gradelab.classroom.summary import Cell, ClassSummary
+from gradelab.classroom.term import Term
 from gradelab.labcheck.wording import printable
 
 
 def grades_csv(summary: ClassSummary) -> str:
-    questions = [question.name for question in summary.spec.key.questions]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(
+    questions, maximum = summary.outline.questions, number(summary.outline.scale.max_score)
+    header = [
+        *("student", "status", *map(_as_text, questions), "total", "max_score", "raw_total"),
+        *("name", "days_late", "adjustments", "attention", "file"),
+    ]
+    rows = (
         [
-            *("student", "status", *questions, "total", "max_score", "raw_total", "name"),
-            *("days_late", "adjustments", "attention", "file"),
+            *(_as_text(row.student), row.state, *(points(row.cells.get(e)) for e in questions)),
+            *(number(row.score), maximum, number(row.raw_score)),
+            *(_as_text(row.name), number(row.days_late)),
+            *map(_as_text, (" ".join(row.adjustments), " ".join(row.concerns), row.file)),
         ]
+        for row in summary.rows
     )
-    blanks = [""] * len(questions)
-    for row in summary.rows:
-        cells = ["unmarked" if each is None else number(each) for each in row.points] or blanks
-        numbers = [
-            row.score,
-            summary.spec.scale.max_score,
-            row.raw_score,
+    return _csv(header, rows)
+
+
+def term_csv(term: Term) -> str:
+    labs = [lab.outline.lab for lab in term.labs]
+    header = ["student", "name", "email", *map(_as_text, labs), "total_percent", "status"]
+    rows = (
+        [
+            *map(_as_text, (row.person.label, row.person.name, row.person.ids.get("email", ""))),
+            *(each.state or number(each.line.score if each.line else None) for each in row.entries),
+            number(None if row.share is None else round(100 * row.share, 2)),
+            "final" if row.is_final else "not final",
+            _as_text(
+                " ".join(lab for lab, e in zip(labs, row.entries, strict=True) if e.is_dropped)
+            ),
+            *(_as_text(" ".join(row.behind)), _as_text(" ".join(row.doubts))),
         ]
-        writer.writerow(
-            [
-                *(_as_text(row.student), "unmarked" if row.unmarked else row.status, *cells),
-                *(*map(number, numbers), _as_text(row.name)),
-                number(row.days_late),
-                *map(_as_text, (" ".join(row.adjustments), " ".join(row.concerns), row.file)),
-            ]
-        )
-    return text.getvalue()
+        for row in term.rows
+    )
+    return _csv([*header, "dropped", "behind", "attention"], rows)
+
+
+def points(cell: Cell | None) -> str:
+    return "" if not cell else "unmarked" if cell.points is None else number(cell.points)
 
 
 def number(value: float | None) -> str:
     return "" if value is None else f"{round(value, 4):.10g}"
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([header, *rows])
+    return text.getvalue()
 
 
 def _as_text(cell: str) -> str:

@@ -1,1 +1,1 @@
-"""Paths, archives and LMS downloads in; one `Submission` per student out."""
+"""Paths, archives and LMS downloads in; one `Submission` per attempt out."""

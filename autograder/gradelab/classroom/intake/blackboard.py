@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 
-from gradelab.classroom.intake.attempts import Attempt, Claim, count_known, shared_prefixes
+from gradelab.classroom.intake.delivery import Claim, Delivery, count_known, shared_prefixes
 from gradelab.classroom.intake.entries import Entry, Refusal, printable
 from gradelab.classroom.intake.submission import Submission
 
@@ -21,7 +21,7 @@ def parse(entry: Entry) -> re.Match[str] | None:
 
 
 def claim(entries: list[Entry], known: Collection[str]) -> Claim:
-    attempts: dict[tuple[str, str], Attempt] = {}
+    attempts: dict[tuple[str, str], Delivery] = {}
     usernames: dict[str, str] = {}
     rest = []
     for entry in entries:
@@ -44,16 +44,14 @@ def claim(entries: list[Entry], known: Collection[str]) -> Claim:
     for (head, _), attempt in attempts.items():
         username = usernames.get(head, head.removeprefix(prefix))
         attempt.submission.student = attempt.submission.ids["username"] = username
-        attempt.person = f"blackboard {head}"
+        attempt.submission.sender = f"blackboard {head}"
     return list(attempts.values()), rest
 
 
-def _attempt(head: str, time: str) -> Attempt:
-    attempt = Attempt(Submission(head), [])
+def _attempt(head: str, time: str) -> Delivery:
+    attempt = Delivery(Submission(head), [])
     with suppress(ValueError):
-        when = datetime.strptime(time, "%Y-%m-%d-%H-%M-%S")
-        attempt.submission.submitted_at = when
-        attempt.order = when.replace(tzinfo=UTC).timestamp()
+        attempt.submission.submitted_at = datetime.strptime(time, "%Y-%m-%d-%H-%M-%S")
     return attempt
 
 

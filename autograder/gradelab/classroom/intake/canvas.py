@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from gradelab.classroom.intake.attempts import Attempt, Claim
+from gradelab.classroom.intake.delivery import Claim, Delivery
 from gradelab.classroom.intake.entries import Entry
 from gradelab.classroom.intake.submission import Submission
 
@@ -39,7 +39,7 @@ def claim(entries: list[Entry], known: Collection[str]) -> Claim:
     by_user = defaultdict(list)
     for upload in uploads:
         by_user[upload.user].append(upload)
-    attempts = [_attempt(own) for own in by_user.values()]
+    attempts = [each for own in by_user.values() for each in _attempts(own)]
     return attempts, [entry for entry, upload in parsed if not upload]
 
 
@@ -58,16 +58,34 @@ def _parse(entry: Entry, known: Collection[str]) -> _Upload | None:
     )
 
 
-def _attempt(uploads: list[_Upload]) -> Attempt:
-    uploads.sort(key=lambda upload: upload.file_id)
-    last = uploads[-1]
-    # One attempt may hold several files, but all carry the same marker and none repeats another.
-    current = {REPEAT.sub("", each.entry.name): each for each in uploads if each.late == last.late}
-    kind = "canvas_anonymous" if last.name == "anon" else "canvas"
-    submission = Submission(
-        f"{last.name}_{last.user}", ids={kind: last.user}, marked_late=last.late
-    )
-    if older := [each.entry.name for each in uploads if each not in current.values()]:
-        submission.notes.append(f"The latest upload was graded, and not {', '.join(older)}.")
-    entries = [upload.entry for upload in current.values()]
-    return Attempt(submission, entries, f"{kind} {last.user}", last.file_id)
+def _attempts(uploads: list[_Upload]) -> Iterator[Delivery]:
+    uploads = sorted(uploads, key=lambda upload: upload.file_id)
+    while uploads:
+        last = uploads[-1]
+        # One attempt may hold several files, but all carry one marker and none repeats another.
+        named = {
+            REPEAT.sub("", each.entry.name): each for each in uploads if each.late == last.late
+        }
+        current = list(named.values())
+        uploads = [each for each in uploads if each not in current]
+        is_anonymous = last.name == "anon"
+        submission = Submission(
+            f"{last.name}_{last.user}",
+            ids={"canvas_anonymous" if is_anonymous else "canvas": last.user},
+            sender=f"canvas {last.user}",
+            reply_to=_reply_to(current, is_anonymous),
+            order=last.file_id,
+            marked_late=last.late,
+        )
+        yield Delivery(submission, [upload.entry for upload in current])
+
+
+def _reply_to(uploads: list[_Upload], is_anonymous: bool) -> str:
+    """Canvas shows feedback under the name of the student's own file, so it must be of its kind."""
+    for suffix in (".ipynb", ".zip"):
+        for each in uploads:
+            if each.entry.name.lower().endswith(suffix):
+                # Canvas takes the first two pieces that are numbers, so the name must hold none.
+                name = "anon" if is_anonymous else f"for-{each.name.replace('_', '-')}"
+                return f"{name}_{each.user}_{each.file_id}_feedback{suffix}"
+    return ""

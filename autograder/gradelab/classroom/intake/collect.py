@@ -1,13 +1,13 @@
-"""The two ways in: a class's paths, or one student's upload."""
+"""The ways in: a class's paths, or one student's upload."""
 
 import os
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from gradelab.classroom.intake.attempts import Attempt, latest, tell_apart
 from gradelab.classroom.intake.contents import fill
+from gradelab.classroom.intake.delivery import Delivery
 from gradelab.classroom.intake.entries import DiskEntry, Entry, printable
 from gradelab.classroom.intake.layout import Layout
 from gradelab.classroom.intake.submission import Submission
@@ -24,30 +24,42 @@ def collect(
     skip: Sequence[Path] = (),
     known_ids: Collection[str] = (),
 ) -> list[Submission]:
-    """One submission per student, sorted. Files from archives are unpacked into `workspace`."""
+    """Every attempt, in the order of `paths`. Archives' files are unpacked into `workspace`."""
     inputs = _inputs(paths, {os.path.realpath(folder) for folder in (*skip, workspace)})
     known = {each.casefold() for each in known_ids}
     with ExitStack() as archives:
         layout = Layout(lab, known, workspace, archives, one_input=len(inputs) == 1)
-        attempts: list[Attempt] = []
+        downloads: list[list[Delivery]] = []
         # Students named one by one, as `downloads/*` does, are read as their folder would be.
-        siblings: dict[str, list[Entry]] = defaultdict(list)
+        siblings: dict[str, tuple[int, list[Entry]]] = {}
         for parent, entry in inputs:
             if (found := layout.open(entry)) is None:
-                siblings[parent].append(entry)
-            else:
-                attempts += found
-        for parent, entries in siblings.items():
-            attempts += layout.attempts(entries, printable(os.path.basename(parent)))
-        attempts = latest(attempts)
-        tell_apart(attempts)
-        submissions = [fill(each.submission, each.entries, workspace) for each in attempts]
+                siblings.setdefault(parent, (len(downloads), []))[1].append(entry)
+            downloads.append(found or [])
+        for parent, (at, entries) in siblings.items():
+            downloads[at] = layout.deliveries(entries, printable(os.path.basename(parent)))
+        submissions = [
+            fill(replace(each.submission, download=at), each.entries, workspace)
+            for at, deliveries in enumerate(downloads)
+            for each in deliveries
+        ]
     if not submissions:
         raise UserError(
             f"No submissions found in {', '.join(map(str, paths[:5]))}. "
             "Name notebooks, a folder of them, or the zip that your LMS gave you."
         )
-    return sorted(submissions, key=lambda submission: submission.student)
+    return submissions
+
+
+def collect_one(paths: Sequence[Path], workspace: Path, skip: Sequence[Path]) -> Submission:
+    """Paths that the instructor says are one student's work."""
+    inputs = _inputs(paths, {os.path.realpath(folder) for folder in (*skip, workspace)})
+    if not inputs:
+        raise UserError(f"{paths[0]} is no student's work. Name their notebook.")
+    parent, first = inputs[0]
+    source = printable(os.path.basename(parent))
+    submission = Submission(first.stem, source=source, entry=first.name)
+    return fill(submission, [entry for _, entry in inputs], workspace)
 
 
 def one_submission(folder_or_file: Path, student: str, workspace: Path) -> Submission:

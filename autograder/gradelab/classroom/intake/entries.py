@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Collection
@@ -40,7 +41,10 @@ class Entry(ABC):
 
     @property
     def stem(self) -> str:
-        return self.name if self.kind == "folder" else self.name.rpartition(".")[0] or self.name
+        """Browsers and mail programs turn x.ipynb into x.ipynb.json or x.ipynb.txt."""
+        if self.kind == "folder":
+            return self.name
+        return re.sub(r"(?i)(?<=.)(\.ipynb)?\.[^.]*\Z", "", self.name)
 
     @property
     def is_work(self) -> bool:

@@ -2,10 +2,10 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
-from gradelab.classroom.intake.attempts import Attempt, Claim
+from gradelab.classroom.intake.delivery import Claim, Delivery
 from gradelab.classroom.intake.entries import Entry, printable
 from gradelab.classroom.intake.submission import Submission
 from gradelab.errors import UserError
@@ -46,10 +46,9 @@ def _load(metadata: Entry) -> dict[str, dict[str, Any]]:
     )
 
 
-def _attempts(key: str, record: dict[str, Any], entry: Entry | None) -> list[Attempt]:
+def _attempts(key: str, record: dict[str, Any], entry: Entry | None) -> list[Delivery]:
     people = [each for each in record.get(":submitters") or () if isinstance(each, dict)]
     when = _time(record.get(":created_at"))
-    order = when.replace(tzinfo=when.tzinfo or UTC).timestamp() if when else 0
     attempts = []
     for person in people or [{}]:
         name, email, sid = (_text(person.get(field)) for field in (":name", ":email", ":sid"))
@@ -59,8 +58,8 @@ def _attempts(key: str, record: dict[str, Any], entry: Entry | None) -> list[Att
             submission.notes.append(f"Submitted by a group of {len(people)}.")
         if not people:
             submission.attention.append("Gradescope names no student for this submission.")
-        person_key = f"gradescope {email or sid}" if ids else None
-        attempts.append(Attempt(submission, [entry] if entry else [], person_key, order))
+        submission.sender = f"gradescope {email or sid or key}"
+        attempts.append(Delivery(submission, [entry] if entry else []))
     return attempts
 
 

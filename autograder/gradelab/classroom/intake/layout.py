@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gradelab.classroom.intake import (
     blackboard,
+    brightspace,
     canvas,
     gradescope,
     limits,
@@ -16,7 +17,7 @@ from gradelab.classroom.intake import (
     repositories,
 )
 from gradelab.classroom.intake.archive import Archive, ZipEntry, bad_download
-from gradelab.classroom.intake.attempts import Attempt
+from gradelab.classroom.intake.delivery import Delivery
 from gradelab.classroom.intake.entries import Entry, Refusal, is_environment, without_clutter
 from gradelab.classroom.intake.submission import Submission
 
@@ -35,22 +36,25 @@ class Layout:
     one_input: bool
     crowded: set[Entry] = field(default_factory=set)  # one student's, though it may be a class
 
-    def attempts(self, entries: list[Entry], folder: str) -> list[Attempt]:
+    def deliveries(self, entries: list[Entry], folder: str) -> list[Delivery]:
         """Reads entries as a class. Nothing inside a student's entry can name another student."""
         found, rest = gradescope.claim(entries)
         from_moodle, rest = moodle.claim(rest)
         from_blackboard, rest = blackboard.claim(rest, self.known)
+        from_brightspace, rest = brightspace.claim(rest)
         from_canvas, rest = canvas.claim(rest, self.known)
         cloned, rest = repositories.claim(rest, folder, self.lab, self.known)
         rest = [each for each in rest if not self._is_paperwork(each)]
-        found += from_moodle + from_blackboard + from_canvas + cloned + loose.claim(rest)
+        found += from_moodle + from_blackboard + from_brightspace + from_canvas + cloned
+        found += loose.claim(rest)
         for attempt in found:
-            attempt.source = folder
-            if not attempt.person and attempt.entries:
+            attempt.submission.source = folder
+            if not attempt.submission.sender:
+                attempt.submission.entry = attempt.entries[0].name
                 self._point_out_doubts(attempt.submission, attempt.entries[0])
         return found
 
-    def open(self, entry: Entry, depth: int = 0) -> list[Attempt] | None:
+    def open(self, entry: Entry, depth: int = 0) -> list[Delivery] | None:
         """The attempts inside a folder or zip, or None if it is itself one student's work."""
         if not self._may_hold_a_class(entry) or depth > MAX_WRAPPERS:
             return None
@@ -66,10 +70,10 @@ class Layout:
                 self.open_archives.push(archives.pop_all())
             return found
 
-    def _read(self, entry: Entry, listing: list[Entry], depth: int) -> list[Attempt] | None:
+    def _read(self, entry: Entry, listing: list[Entry], depth: int) -> list[Delivery] | None:
         inside = self._contents(listing)
         if self._named_by_platform(inside):
-            return self.attempts(inside, entry.stem)
+            return self.deliveries(inside, entry.stem)
         if entry.stem.casefold() in self.known or self._is_one_students(listing, inside):
             if sum(each.is_work or _could_be_a_student(each) for each in inside) > 2:
                 self.crowded.add(entry)
@@ -80,46 +84,45 @@ class Layout:
             return [found for each in inside for found in self.open(each, depth + 1) or ()]
         if not inside and (depth or entry.is_zip) and self._names_a_person(entry):
             return None
-        return self.attempts(inside, entry.stem)
+        return self.deliveries(inside, entry.stem)
 
     def _point_out_doubts(self, submission: Submission, entry: Entry) -> None:
         if entry in self.crowded:
             submission.attention.append(
                 f"{entry.name} was read as one student's work, but holds several notebooks or "
-                "folders. If they are different students', name them as paths of their own."
+                "folders. If they are different students', name them as paths of their own, and "
+                "take this row out with `gradelab attempts`."
             )
         elif DOWNLOAD_NAME.search(entry.stem) and self._is_download(entry):
             submission.problem = (
                 f"{entry.name} looks like a whole class's download, but lies among single "
-                "submissions. Move it out, and name it on the command line as a path of its own."
+                "submissions. Name it as a path of its own, and take this row out with "
+                "`gradelab attempts`."
             )
 
-    def _is_lab_name(self, stem: str) -> bool:
-        """Also as browsers and Colab rename a copy, and without the lab's number."""
-        words = re.findall(r"[^\W_]+", self.lab.lstrip("0123456789"))
-        pattern = rf"(copy.of.)?\d*[\W_]*{'[-_ ]?'.join(words)}([-_ ]*(copy|\(?\d\)?))*"
-        return bool(re.fullmatch(pattern, stem, re.IGNORECASE))
-
-    def _unwrap(self, entry: Entry, only: Entry, depth: int) -> list[Attempt] | None:
+    def _unwrap(self, entry: Entry, only: Entry, depth: int) -> list[Delivery] | None:
         if (found := self.open(only, depth + 1)) is not None:
             return found
         # One student's work, then. Either name could be theirs.
         if only.stem.casefold() not in self.known and (
-            self._is_lab_name(only.stem)
+            loose.is_lab_name(self.lab, only.stem)
             or (self._names_a_person(entry) and (entry.is_zip or (depth and only.kind == "file")))
         ):
             return None
-        return self.attempts([only], entry.stem)
+        return self.deliveries([only], entry.stem)
 
     def _names_a_person(self, entry: Entry) -> bool:
-        return not (self._is_lab_name(entry.stem) or DOWNLOAD_NAME.search(entry.stem))
+        return not (loose.is_lab_name(self.lab, entry.stem) or DOWNLOAD_NAME.search(entry.stem))
 
     def _may_hold_a_class(self, entry: Entry) -> bool:
         return (entry.kind == "folder" or entry.is_zip) and not self._named_by_platform([entry])
 
     def _named_by_platform(self, entries: list[Entry]) -> bool:
         return bool(canvas.claim(entries, self.known)[0]) or any(
-            gradescope.is_metadata(each) or moodle.parse(each) or blackboard.parse(each)
+            gradescope.is_metadata(each)
+            or moodle.parse(each)
+            or blackboard.parse(each)
+            or brightspace.parse(each)
             for each in entries
         )
 
@@ -136,7 +139,9 @@ class Layout:
         main = [*filter(_could_be_a_student, inside)] or [each for each in inside if each.is_work]
         if len(main) != 1 or not main[0].is_work:
             return False
-        return self._is_lab_name(main[0].stem) or any(each.name == ".git" for each in listing)
+        return loose.is_lab_name(self.lab, main[0].stem) or any(
+            each.name == ".git" for each in listing
+        )
 
     def _listing(self, entry: Entry, archives: ExitStack) -> list[Entry]:
         if entry.kind == "folder":

@@ -2,7 +2,7 @@
 
 import re
 
-from gradelab.classroom.intake.attempts import Attempt, Claim
+from gradelab.classroom.intake.delivery import Claim, Delivery
 from gradelab.classroom.intake.entries import Entry
 from gradelab.classroom.intake.submission import Submission
 
@@ -14,7 +14,7 @@ def parse(entry: Entry) -> re.Match[str] | None:
 
 
 def claim(entries: list[Entry]) -> Claim:
-    attempts: dict[str, Attempt] = {}
+    attempts: dict[str, Delivery] = {}
     rest = []
     for entry in entries:
         if not (match := parse(entry)):
@@ -22,8 +22,10 @@ def claim(entries: list[Entry]) -> Claim:
             continue
         # The name is part of the key because a team's number can equal a participant's.
         student = f"{match['name']}_{match['id']}"
-        submission = Submission(student, name=match["name"], ids={"moodle": match["id"]})
-        attempt = attempts.setdefault(student, Attempt(submission, [], f"moodle {student}"))
+        submission = Submission(
+            student, name=match["name"], ids={"moodle": match["id"]}, sender=f"moodle {student}"
+        )
+        attempt = attempts.setdefault(student, Delivery(submission, []))
         plugin = entry.name.partition("_assignsubmission_")[2].rstrip("_")
         attempt.entries.append(entry.renamed(match["file"] or plugin))
     return list(attempts.values()), rest

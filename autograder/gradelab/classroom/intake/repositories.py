@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 
-from gradelab.classroom.intake.attempts import Attempt, Claim, count_known, shared_prefixes
+from gradelab.classroom.intake.delivery import Claim, Delivery, count_known, shared_prefixes
 from gradelab.classroom.intake.entries import Entry, Refusal
 from gradelab.classroom.intake.submission import Submission
 
@@ -22,8 +22,10 @@ def claim(entries: list[Entry], folder: str, lab: str, known: Collection[str]) -
     for entry in entries:
         username = entry.name.removeprefix(prefix)
         if entry.kind == "folder" and username not in ("", entry.name):
-            submission = Submission(username, ids={"github": username})
-            attempts.append(Attempt(submission, [entry], f"github {entry.name}"))
+            submission = Submission(
+                username, ids={"github": username}, sender=f"github {entry.name}"
+            )
+            attempts.append(Delivery(submission, [entry]))
         else:
             rest.append(entry)
     return attempts, rest

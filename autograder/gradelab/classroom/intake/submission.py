@@ -15,10 +15,18 @@ class SubmittedFile:
 
 @dataclass
 class Submission:
-    student: str  # unique within the class, and stable from one download to the next
-    files: list[SubmittedFile] = field(default_factory=list)  # the latest attempt only
+    """One attempt."""
+
+    student: str  # what the platform or the file's name calls them
+    files: list[SubmittedFile] = field(default_factory=list)
     name: str = ""  # the person's name, where the platform or the roster gives it
     ids: dict[str, str] = field(default_factory=dict)  # such as {"canvas": "4021"}
+    sender: str = ""  # "PLATFORM ID", only where a platform vouches for who sent it
+    reply_to: str = ""  # how that platform addresses feedback on it
+    order: int = 0  # for a platform that numbers attempts but records no time
+    download: int = 0  # which of the command's downloads and folders it came in
+    source: str = ""  # that one's name
+    entry: str = ""  # its own name in there
     submitted_at: datetime | None = None  # as the platform recorded it
     marked_late: bool | None = None  # for a platform that records lateness but no time
     notes: list[str] = field(default_factory=list)  # for the student and the instructor

@@ -1,205 +1,294 @@
-"""All that the instructor's files say about a class, behind the calls that `grade` makes."""
+"""All that the instructor's files say about a class, put together as each student's facts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from gradelab.classroom.intake.submission import Submission
-from gradelab.classroom.records.enrolment import Enrolment, Register
-from gradelab.classroom.records.gradebook import Gradebook, some
-from gradelab.classroom.records.lateness import Extension, LatePolicy, days_late
-from gradelab.classroom.records.numbers import show
-from gradelab.classroom.records.options import ClassOptions, remember, remembered
-from gradelab.classroom.records.overrides import Override, read_overrides
-from gradelab.classroom.records.roster import read_roster
-from gradelab.classroom.standing import Standing
-from gradelab.errors import UserError
-from gradelab.grade.results import Result, Scale
+from msgspec import structs
 
-__all__ = ["ClassOptions", "Classbook", "Enrolment", "remember", "remembered"]
+from gradelab.classroom.record import NO_ATTEMPT, Attempt, Decision, Outline, Record
+from gradelab.classroom.records.numbers import some
+from gradelab.errors import UserError
+
+from .counting import in_order, refuse_duplicates
+from .enrolment import Register
+from .facts import Override, StudentFacts
+from .gradebooks.base import Grade
+from .gradebooks.platforms import Moodle, read_gradebook
+from .lateness import LatePolicy
+from .mentions import Mention
+from .options import ClassOptions
+from .overrides import read_overrides
+from .people import Person
+from .replies import reply_address
+from .roster import read_roster
+from .worksheet import Handin
+
+__all__ = ["ClassOptions", "Classbook", "Enrolment"]
+
+_UNDECIDED = Decision()
+
+
+@dataclass
+class Enrolment:
+    register: Register
+    facts: dict[Person, StudentFacts] = field(default_factory=dict)  # of all who have a row
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def missing(self) -> list[Person]:
+        return [each for each in self.register.students if each not in self.facts]
+
+    @property
+    def unknown(self) -> list[str]:
+        return sorted(each.label for each in self.facts if self.register.is_unknown(each))
 
 
 class Classbook:
     """Reads every file at once, so that a slip in one is reported before any grading."""
 
-    def __init__(
-        self, options: ClassOptions, lab: str, questions: Mapping[str, float], scale: Scale
-    ) -> None:
+    def __init__(self, options: ClassOptions, outline: Outline) -> None:
         if options.column and not options.gradebook:
             raise UserError("--column names a column of the gradebook. Add --gradebook FILE.")
-        self._scale = scale
-        self._policy = LatePolicy(options)
+        self.policy = LatePolicy(options)
         self._roster = read_roster(options.roster) if options.roster else []
-        self._book = options.gradebook and Gradebook(options.gradebook, lab, options.column)
-        self._override_rows = []
-        if options.overrides:
-            self._override_rows = read_overrides(options.overrides, questions, scale.max_score)
-        self._register = Register([], [], [])
-        self._overrides: dict[str, dict[str | None, Override]] = {}
-        self._extensions: dict[str, Extension] = {}
+        self.gradebook = read_gradebook(options.gradebook) if options.gradebook else None
+        self.assignment = self.gradebook and self.gradebook.assignment(outline.lab, options.column)
+        self._listed = self.gradebook.people if self.gradebook else []
+        self._override_rows = (
+            read_overrides(options.overrides, outline) if options.overrides else []
+        )
 
     @property
     def known_ids(self) -> set[str]:
-        people = self._roster + (self._book.people if self._book else [])
+        people = self._roster + self._listed
         return {value for each in people for kind, value in each.ids.items() if kind != "moodle"}
 
-    @property
-    def column(self) -> str | None:
-        """The heading of the gradebook column that is filled."""
-        return self._book.title if self._book else None
+    def register(self, record: Record, decisions: Mapping[str, Decision]) -> Register:
+        return Register(record.attempts, decisions, self._roster, self._listed)
 
-    def enrol(self, submissions: Sequence[Submission]) -> Enrolment:
-        """Call once, before grading. Fills in names and recorded times, and adds attention."""
-        if not (self._roster or self._book or self._override_rows or self._policy.due):
-            return Enrolment(warnings=self._check_times(submissions))
-        register = Register(submissions, self._roster, self._book.people if self._book else [])
-        self._register = register
-        self._assign_exceptions()
-        for submission in submissions:
-            row = register.gradebook_rows.get(submission.student)
-            if self._book and row and not submission.submitted_at:
-                needed = bool(self._policy.due)
-                submission.submitted_at = self._book.submitted_at(row, needed=needed)
-        placeholders = [
-            Submission(person.label, name=person.name, problem="Nothing was submitted.")
-            for person in register.absent
-            if person.label in self._overrides
-        ]
-        missing = [person.label for person in register.missing]
-        return Enrolment(missing, register.unknown, self._check_times(submissions), placeholders)
-
-    def standing(self, result: Result, submission: Submission) -> Standing:
-        """Question overrides first, then the late penalty. A total override is final."""
-        overrides = self._overrides.get(submission.student, {})
-        score, adjustments = self._overridden(result, overrides.values())
-        when = submission.submitted_at and self._policy.with_zone(submission.submitted_at)
-        due, percent = self._due(submission.student), self._policy.percent
-        days = days_late(when, due) if when and due else None
-        unmarked = [
-            each.name
-            for each in result.questions
-            if each.status == "unmarked" and each.max_score and not {None, each.name} & {*overrides}
-        ]
-        if unmarked and self._scale.score_threshold is not None and not score:
-            score = None  # the marks may yet carry it over the threshold
-        if total := overrides.get(None):
-            score = total.score
-            adjustments.append(f"Total set to {show(total.score)}: {total.reason}")
-        elif days and due and percent and score:
-            cost = min(score, days * percent / 100 * self._scale.max_score)
-            score = round(score - cost, 6)
-            adjustments.append(
-                f"{days} {'day' if days == 1 else 'days'} late (due {due:%Y-%m-%d %H:%M %Z}), "
-                f"at {percent:g}% a day: -{show(cost)}"
+    def enrol(
+        self, record: Record, decisions: Mapping[str, Decision], with_worksheet: Collection[str]
+    ) -> Enrolment:
+        """`with_worksheet` are the attempts that came in one command with the gradebook."""
+        register = self.register(record, decisions)
+        enrolment, overrides = Enrolment(register), self._overrides(register, record)
+        extensions = self._extensions(register)
+        for person in register.everyone.people:
+            own = register.attempts.get(person, [])
+            kept = [each for each in own if not decisions.get(each.id, _UNDECIDED).removed]
+            on_paper = [
+                each
+                for each in overrides.get(person, [])
+                if not each.question and each.attempt in (None, NO_ATTEMPT)
+            ]
+            if not (kept or on_paper):
+                continue
+            handin, attention = self._handin(register, person), register.complaints(person)
+            timed = self._timed(kept, handin, with_worksheet, attention)
+            attempts = in_order(self._as_decided(each, decisions) for each in timed)
+            due = self._due(extensions.get(person), handin)
+            chosen = _chosen(attempts, decisions, attention)
+            if due and attempts and attempts[-1].marked_late and not attempts[-1].submitted_at:
+                attention.append(
+                    "Canvas marked this late, but its download has no times, so no penalty was "
+                    "applied. Use Canvas's own late policy, or `gradelab attempts --received`."
+                    + " This student has an extension."
+                    * (person in extensions)
+                )
+            enrolment.facts[person] = StudentFacts(
+                person.label,
+                person.name,
+                attempts,
+                chosen,
+                overrides.get(person, []),
+                due,
+                self.policy.percent,
+                attention,
+                *reply_address(person, attempts, register.groups),
             )
-        return Standing(
-            result,
-            score,
-            submission.name,
-            submission.notes,
-            submission.attention,
-            adjustments,
-            when.isoformat(timespec="seconds") if when else None,
-            days,
-            unmarked,
-            {name: each.score for name, each in overrides.items() if name},
-        )
+        enrolment.warnings = [*self._check_times(enrolment, record), *_check_groups(enrolment)]
+        return enrolment
 
-    def gradebook(self, scores: Mapping[str, float | None]) -> tuple[bytes, list[str]] | None:
-        if not self._book:
-            return None
-        rows = self._register.gradebook_rows
-        totals = {who: own[None].score for who, own in self._overrides.items() if None in own}
-        scored = {who: score for who, score in {**totals, **scores}.items() if score is not None}
-        content, warnings = self._book.filled(
-            {
-                rows[who]: score / self._scale.max_score
-                for who, score in scored.items()
-                if who in rows
-            }
-        )
-        if unscored := [who for who in scores if who not in scored]:
+    def filled(
+        self, register: Register, grades: Mapping[Person, Grade | None]
+    ) -> tuple[bytes, list[str]]:
+        assert self.gradebook and self.assignment
+        rows = register.gradebook_rows
+        placed = {rows[who]: grade for who, grade in grades.items() if grade and who in rows}
+        content, warnings = self.gradebook.filled([(self.assignment, placed)])
+        if unscored := [who.label for who, grade in grades.items() if not grade]:
             warnings.append(f"No score to put in the gradebook for: {some(unscored)}.")
-        if unplaced := [who for who in scored if who not in rows]:
+        if unplaced := [who.label for who, grade in grades.items() if grade and who not in rows]:
             warnings.append(f"No row in the gradebook for: {some(unplaced)}.")
         return content, warnings
 
-    def _assign_exceptions(self) -> None:
-        everyone = self._register.everyone
-        self._overrides, self._extensions = {}, {}
-        for override in self._override_rows:
-            person = override.who.student(everyone)
-            own = self._overrides.setdefault(person.label, {})
-            if (first := own.setdefault(override.question, override)) is not override:
-                raise override.who.error(
-                    f"line {first.who.row.line} already overrides "
-                    f"{override.question or 'the total'} for {person.label}. Keep one of the two."
-                )
-            if override.question and person in self._register.absent:
-                raise override.who.error(
-                    f"{person.label} has no submission. Override the total instead of a question."
-                )
-        for extension in self._policy.extensions:
-            student = extension.who.student(everyone).label
-            if (earlier := self._extensions.setdefault(student, extension)) is not extension:
-                raise extension.who.error(
-                    f"line {earlier.who.row.line} already gives {student} an extension. "
-                    "Keep one of the two."
-                )
+    def _overrides(self, register: Register, record: Record) -> dict[Person, list[Override]]:
+        bound = {
+            (person, each.question, each.score): each.attempt
+            for each in record.bindings
+            for person in register.everyone.look_up(each.student)
+        }
+        found = defaultdict(list)
+        for who, row in self._override_rows:
+            for person in _meant(who, register):
+                ids = [each.id for each in register.attempts.get(person, [])]
+                if row.question and not ids:
+                    raise who.error(
+                        f"{person.label} has no submission. Override the total instead of a "
+                        "question."
+                    )
+                if row.attempt and row.attempt not in (*ids, NO_ATTEMPT):
+                    raise who.error(
+                        f'attempt "{row.attempt}" is not one of {person.label}\'s. Write one of '
+                        f"{', '.join([*ids, NO_ATTEMPT])}, or leave it empty."
+                    )
+                attempt = row.attempt or bound.get((person, row.question, row.score))
+                student = who.text if register.everyone.look_up(who.text) else person.label
+                found[person].append(structs.replace(row, student=student, attempt=attempt))
+                refuse_duplicates(person.label, found[person])
+        return found
 
-    def _check_times(self, submissions: Sequence[Submission]) -> list[str]:
+    def _extensions(self, register: Register) -> dict[Person, datetime]:
+        found, lines = {}, dict[Person, int]()
+        for each in self.policy.extensions:
+            for person in _meant(each.who, register):
+                if (line := lines.setdefault(person, each.who.row.line)) != each.who.row.line:
+                    raise each.who.error(
+                        f"line {line} already gives {person.label} an extension. "
+                        "Keep one of the two."
+                    )
+                found[person] = each.due
+        return found
+
+    def _handin(self, register: Register, person: Person) -> Handin | None:
+        if isinstance(self.gradebook, Moodle) and (row := register.gradebook_rows.get(person)):
+            return Handin(self.gradebook.table, self.gradebook.rows[row.line])
+        return None
+
+    def _timed(
+        self,
+        attempts: list[Attempt],
+        handin: Handin | None,
+        with_worksheet: Collection[str],
+        attention: list[str],
+    ) -> list[Attempt]:
+        """Moodle's worksheet has only the latest time, so the record keeps each that it sees."""
+        # An attempt with no source is from format 1, which did not keep its platform.
+        uploads = [each for each in attempts if each.platform == "moodle" or not each.source]
+        if not (handin and uploads):
+            return attempts
+        if handin.is_draft:
+            attention.append("Moodle has this as a draft, which the student has not submitted.")
+        text, last = handin.time_text, uploads[-1]
+        if not text or text == last.time_text:
+            return attempts
+        try:
+            when = handin.submitted_at
+        except UserError:
+            if self.policy.due:
+                raise
+            return attempts
+        known = [each.submitted_at.replace(tzinfo=None) for each in uploads if each.submitted_at]
+        if known and when <= max(known):
+            if not last.submitted_at:
+                attention.append("The worksheet is older than this attempt. Download it again.")
+        elif last.submitted_at:
+            attention.append(
+                f"Moodle shows a later change ({text}) than this attempt. If its files differ, "
+                "download the submissions again."
+            )
+        elif last.id in with_worksheet:
+            last.submitted_at, last.time_text = when, text
+        else:  # the two may be from different days, so this time is used but not kept
+            timed = structs.replace(last, submitted_at=when)
+            return [timed if each is last else each for each in attempts]
+        return attempts
+
+    def _as_decided(self, attempt: Attempt, decisions: Mapping[str, Decision]) -> Attempt:
+        decision = decisions.get(attempt.id, _UNDECIDED)
+        when = decision.received or attempt.submitted_at
+        if not when and not decision.student:
+            return attempt
+        return structs.replace(
+            attempt,
+            submitted_at=when and self.policy.with_zone(when),
+            attention=[] if decision.student else attempt.attention,
+        )
+
+    def _due(self, extension: datetime | None, handin: Handin | None) -> datetime | None:
+        """The latest that anyone has granted."""
+        if not self.policy.due:
+            return None
+        granted = map(self.policy.with_zone, handin.due_dates if handin else [])
+        return max([extension or self.policy.due, *granted])
+
+    def _check_times(self, enrolment: Enrolment, record: Record) -> list[str]:
         """Says what the platform did not record."""
-        warnings = []
-        due = self._policy.due
-        untimed = [each for each in submissions if not each.submitted_at]
-        if late := [each for each in untimed if each.marked_late]:
+        latest = {e.student: e.attempts[-1] for e in enrolment.facts.values() if e.attempts}
+        untimed = sorted(student for student, each in latest.items() if not each.submitted_at)
+        warnings, due = [], self.policy.due
+        if late := [student for student in untimed if latest[student].marked_late]:
             warnings.append(
                 "Marked late by Canvas, which does not say by how much, so no penalty was applied: "
-                f"{some([each.student for each in late])}."
+                f"{some(late)}."
             )
-        if not due:
-            return warnings
-        for submission in late:
-            extended = " This student has an extension." * (submission.student in self._extensions)
-            submission.attention.append(
-                "Canvas marked this late, but its download has no times, so no penalty was "
-                f"applied. Use Canvas's own late policy, or an override.{extended}"
+        if due and untimed:
+            hint = (
+                " For Moodle, pass the grading worksheet as --gradebook, with its column "
+                '"Last modified (submission)".'
             )
-        if untimed:
-            whose = some([each.student for each in untimed])
-            hint = " For Moodle, pass the grading worksheet as --gradebook: it has the times."
             warnings.append(
                 "The source records no submission times"
-                + ("" if len(untimed) == len(submissions) else f" for {whose}")
+                + ("" if len(untimed) == len(latest) else f" for {some(untimed)}")
                 + ", so the due date was not applied."
-                + hint * any("moodle" in each.ids for each in untimed)
+                + hint * any(latest[student].platform == "moodle" for student in untimed)
             )
-        times = [each.submitted_at for each in submissions if each.submitted_at]
-        if not self._policy.zone and any(when.tzinfo is None for when in times):
+        has_wall_times = isinstance(self.gradebook, Moodle) or any(
+            each.submitted_at and not each.submitted_at.tzinfo for each in record.attempts
+        )
+        if due and has_wall_times and not self.policy.zone:
             warnings.append(
                 "The submission times have no time zone, and were read in that of the due date "
                 f"({due.tzinfo}). If the platform uses another, pass --timezone."
             )
         return warnings
 
-    def _overridden(
-        self, result: Result, overrides: Iterable[Override]
-    ) -> tuple[float | None, list[str]]:
-        points = {each.name: each.score for each in result.questions}
-        score, adjustments = result.raw_score, []
-        for override in overrides:
-            if override.question and score is None:
-                adjustments.append(
-                    f"The override of {override.question} was not applied, since nothing could be "
-                    "graded. Only the total can be overridden."
-                )
-            elif override.question:
-                before, points[override.question] = points.get(override.question, 0), override.score
-                score = self._scale.score(sum(points.values()))
-                adjustments.append(
-                    f"{override.question} set to {show(override.score)} "
-                    f"(was {show(before)}): {override.reason}"
-                )
-        return score, adjustments
 
-    def _due(self, student: str) -> datetime | None:
-        return self._extensions[student].due if student in self._extensions else self._policy.due
+def _meant(who: Mention, register: Register) -> list[Person]:
+    """One student, or the members of a group."""
+    members = [] if register.everyone.look_up(who.text) else register.members(who.text)
+    return members or [who.student(register.everyone)]
+
+
+def _chosen(
+    attempts: list[Attempt], decisions: Mapping[str, Decision], attention: list[str]
+) -> str | None:
+    choices = [(decisions[each.id].chosen_in, each.id) for each in attempts if each.id in decisions]
+    run, chosen = max(choices, default=(0, None))
+    if run and any(each.run > run for each in attempts):
+        attention.append(
+            f"A new attempt has arrived since you chose {chosen}, which still counts. Choose again "
+            "with `gradelab attempts`."
+        )
+    return chosen if run else None
+
+
+def _check_groups(enrolment: Enrolment) -> list[str]:
+    """Canvas's exports do not list groups. Only the name on a file shows that it is a group's."""
+    register = enrolment.register
+    suspects = [
+        facts.student
+        for person, facts in enrolment.facts.items()
+        for last in facts.attempts[-1:]
+        if "canvas" in last.ids and last.id not in register.groups
+        if (row := register.gradebook_rows.get(person)) and last.student == facts.student
+        if row.name_keys().isdisjoint(Person.of([last]).name_keys())
+    ]
+    if not (suspects and enrolment.missing):
+        return []
+    return [
+        f"These are not named as their sender is, and may be groups': {some(sorted(suspects))}. "
+        "To grade every member, pass Canvas's export of the group set as --roster."
+    ]

@@ -36,8 +36,10 @@ class Extension:
 
 class LatePolicy:
     def __init__(self, options: ClassOptions) -> None:
-        self.zone = _option("--timezone", options.timezone, parse_zone)
-        self.due = _option("--due", options.due, partial(parse_deadline, default_zone=self.zone))
+        self.zone = parse_option("--timezone", options.timezone, parse_zone)
+        self.due = parse_option(
+            "--due", options.due, partial(parse_deadline, default_zone=self.zone)
+        )
         self.percent = options.late_penalty or 0
         if not 0 <= self.percent <= 100:
             raise UserError(f"--late-penalty {self.percent:g} is not a percentage from 0 to 100.")
@@ -49,7 +51,7 @@ class LatePolicy:
             self.extensions = _read_extensions(options.extensions, self.due, self.zone)
 
     def with_zone(self, recorded: datetime) -> datetime:
-        """Blackboard and Moodle record the time on the wall, without saying whose."""
+        """Most platforms record the time on the wall, without saying whose."""
         zone = recorded.tzinfo or self.zone or (self.due.tzinfo if self.due else None)
         return recorded.replace(tzinfo=zone)
 
@@ -59,7 +61,7 @@ def days_late(submitted: datetime, due: datetime) -> int:
     return max(0, math.ceil((submitted.timestamp() - due.timestamp()) / DAY_SECONDS))
 
 
-def _option(name: str, text: str | None, parser: Callable[[str], T]) -> T | None:
+def parse_option(name: str, text: str | None, parser: Callable[[str], T]) -> T | None:
     try:
         return parser(text) if text else None
     except ValueError as error:

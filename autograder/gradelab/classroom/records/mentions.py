@@ -1,4 +1,4 @@
-"""A student as a row of the extensions or overrides file names them."""
+"""A student as the instructor names them: in an option, or a row of extensions or overrides."""
 
 import difflib
 from dataclasses import dataclass
@@ -27,18 +27,26 @@ class Mention:
         return cls(text, table, row)
 
     def student(self, everyone: Directory) -> Person:
-        found = everyone.look_up(self.text)
-        if len(found) == 1:
-            return found[0]
-        if found:
-            choices = " or ".join(f'"{person.label}"' for person in found)
-            raise self.error(f'student "{self.text}" could be {choices}. Write one of these.')
-        close = difflib.get_close_matches(self.text, [each.label for each in everyone.people], 1)
-        raise self.error(
-            f'student "{self.text}" is in neither the submissions nor the roster. '
-            + (f'Did you mean "{close[0]}"? ' if close else "")
-            + "Correct the name, or pass a --roster that lists them."
-        )
+        try:
+            return one_student(everyone, self.text)
+        except ValueError as error:
+            raise self.error(f'student "{self.text}" {error}') from None
 
     def error(self, message: str) -> UserError:
         return self.table.error(self.row, message)
+
+
+def one_student(everyone: Directory, text: str) -> Person:
+    """Its ValueError continues a sentence that quotes the text."""
+    found = everyone.look_up(text)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = " or ".join(f'"{person.label}"' for person in found)
+        raise ValueError(f"could be {choices}. Write one of these.")
+    close = difflib.get_close_matches(text, [each.label for each in everyone.people], 1)
+    raise ValueError(
+        "is in neither the submissions nor the roster. "
+        + (f'Did you mean "{close[0]}"? ' if close else "")
+        + "Correct the name, or pass a --roster that lists them."
+    )

@@ -1,4 +1,4 @@
-"""Numbers as spreadsheets write them, with a decimal point or a decimal comma."""
+"""Numbers as spreadsheets write them, with a decimal point or comma, and as messages do."""
 
 import math
 import re
@@ -17,6 +17,10 @@ def parse_number(text: str, highest: float = math.inf) -> float:
         upper = "up" if highest == math.inf else f"to {show(highest)}"
         raise ValueError(f"is out of range. Write a number from 0 {upper}.")
     return number
+
+
+def some(names: list[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
 def show(number: float) -> str:

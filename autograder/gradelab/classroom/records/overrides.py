@@ -1,11 +1,11 @@
 """Scores that the instructor set by hand, each with its reason."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from gradelab.classroom.record import Outline
 from gradelab.classroom.records import mentions
+from gradelab.classroom.records.facts import Override
 from gradelab.classroom.records.mentions import Mention
 from gradelab.classroom.records.numbers import parse_number
 from gradelab.classroom.records.table import Table, squash
@@ -14,18 +14,12 @@ COLUMNS = mentions.COLUMNS | {
     "question": "question(name|id)?|part|problem|task|item",
     "score": "(new|final)?(score|points|grade|mark)|total|override",
     "reason": "reasons?|comments?|notes?|why",
+    "attempt": "attempt(id)?",
 }
 
 
-@dataclass
-class Override:
-    who: Mention
-    question: str | None  # None for the total
-    score: float
-    reason: str
-
-
-def read_overrides(path: Path, questions: Mapping[str, float], max_score: float) -> list[Override]:
+def read_overrides(path: Path, outline: Outline) -> list[tuple[Mention, Override]]:
+    questions, max_score = outline.questions, outline.scale.max_score
     example = "with the columns student, question, score and reason"
     table = Table(path, COLUMNS, [mentions.REQUIRED, "score", "reason"], example)
 
@@ -47,5 +41,7 @@ def read_overrides(path: Path, questions: Mapping[str, float], max_score: float)
             raise table.error(row, "the reason is empty. Give one: the student will see it.")
         if "question" not in table.fields and set(questions) & set(row.cells) - {reason}:
             raise table.error(row, 'a question is named, but no column is headed "question".')
-        overrides.append(Override(who, question, score, reason))
+        attempt = table.get(row, "attempt").lower() or None
+        override = Override(who.text, table.place(row), question, score, reason, attempt)
+        overrides.append((who, override))
     return overrides

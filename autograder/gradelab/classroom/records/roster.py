@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from gradelab.classroom.records import worksheet
 from gradelab.classroom.records.people import Person
 from gradelab.classroom.records.table import Row, Table, squash
 
@@ -12,28 +13,37 @@ ID_COLUMNS = {
     "username": "user(name|id)?|(sis)?login(id)?|netid",
     "github": "github(username|login|handle)?",
     "email": "(student)?e?mail(address)?",
-    "sid": "sid|(sisuser|student)id|(student|id)(number|no)",
+    "sid": "sid|(sisuser|student|orgdefined)id|(student|id)(number|no)",
     "id": "id|(roster)?identifier",
     "canvas": "canvas(user)?id",
 }
-COLUMNS = ID_COLUMNS | {
+COLUMNS = {
+    **ID_COLUMNS,
+    **worksheet.COLUMNS,
     "name": "(full|student|display|sortable)?name",
     "first": "(first|given)names?",
     "last": "(last|family|sur)name",
     "role": "role",
+    "group": "(group|team)(name)?",
+    "comment": "feedback(comments|tolearner)",
+    "comment format": "feedbackformat",
 }
 STAFF = re.compile(r"teach|instructor|staff|observer|designer|grader|^(head|h)?ta$")
 NOT_A_PERSON = {"pointspossible", "total", "totals"}
 
 
 def read_roster(path: Path) -> list[Person]:
-    example = "with a column such as student, username, email, id or name"
-    table = Table(path, COLUMNS, ["|".join([*ID_COLUMNS, "name", "last"])], example)
+    table = read_people_table(path, "with a column such as student, username, email, id or name")
     # Someone who is in two sections is listed twice.
     unique = {(person.name, *person.ids.items()): person for person in reversed(people_in(table))}
     if not unique:
         raise table.error(table.header_row, "no students are listed below this header.")
     return sorted(unique.values(), key=lambda person: person.line)
+
+
+def read_people_table(path: Path, example: str) -> Table:
+    required = ["|".join([*ID_COLUMNS, "name", "last"])]
+    return Table(path, COLUMNS, required, example, worksheet.english_headings)
 
 
 def people_in(table: Table) -> list[Person]:
@@ -52,11 +62,12 @@ def _person(table: Table, row: Row, from_canvas: bool) -> Person | None:
     ids = {}
     for kind in ID_COLUMNS:
         for at in table.fields.get(kind, ()):
-            if (value := row.cells[at]) not in ("", "-"):
+            # Brightspace puts # before every id.
+            if (value := row.cells[at].removeprefix("#")) not in ("", "-"):
                 ids[table.header[at] if kind in ids else kind] = value
     if from_canvas and "id" in ids:
         ids["canvas"] = ids.pop("id")
-    elif participant := re.fullmatch(r"Participant ?(\d+)", ids.get("id", "")):
+    elif participant := _participant(table, ids.get("id", "")):
         ids["moodle"] = participant[1]
         del ids["id"]
 
@@ -73,4 +84,10 @@ def _person(table: Table, row: Row, from_canvas: bool) -> Person | None:
     if not label or squash(label) in NOT_A_PERSON:
         return None
     is_staff = STAFF.search(squash(table.get(row, "role"))) or name == "Student, Test"
-    return Person(label, name, ids, row.line, is_student=not is_staff)
+    groups = tuple(filter(None, (row.cells[at] for at in table.fields.get("group", ()))))
+    return Person(label, name, ids, row.line, is_student=not is_staff, groups=groups)
+
+
+def _participant(table: Table, identifier: str) -> re.Match[str] | None:
+    is_moodles = "maximum" in table.fields or identifier.startswith("Participant")
+    return worksheet.PARTICIPANT.fullmatch(identifier) if is_moodles else None

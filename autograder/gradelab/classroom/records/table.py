@@ -1,6 +1,5 @@
-"""One reader for every CSV file that an instructor supplies. It can also write cells back."""
+"""One reader for every table that an instructor supplies."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,14 +7,15 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from gradelab.classroom.records.sheets import Sheet, read_sheets
 from gradelab.errors import UserError
 
 T = TypeVar("T")
 Columns = Mapping[str, str]  # field -> a pattern for its heading, as `squash` leaves it
+Translate = Callable[[list[str], Iterator[list[str]]], list[str]]  # a header, given the rows below
 
 SEPARATORS = ",;\t"
 MAX_TITLE_ROWS = 30
@@ -26,31 +26,52 @@ MAX_CELL_LENGTH = 2**24  # Moodle puts whole online-text answers into its worksh
 class Row:
     line: int
     cells: list[str]
-    span: tuple[int, int]  # in the file's text
+    raw: list[str]  # untidied, for writing back
+
+
+@dataclass
+class _Header:
+    """A line that may be the header."""
+
+    sheet: Sheet
+    line: int
+    separator: str
+    cells: list[str]
+    fields: dict[str, list[int]]
 
 
 class Table:
     """The header is the row with the most known headings, under whichever separator gives it."""
 
-    def __init__(self, path: Path, columns: Columns, required: Sequence[str], example: str) -> None:
+    def __init__(
+        self,
+        path: Path,
+        columns: Columns,
+        required: Sequence[str],
+        example: str,
+        translate: Translate = lambda header, below: header,
+    ) -> None:
         self.path = path
-        self.text, self.bom = _read_text(path)
-        self.separator, header_line = self._find_header(columns, required, example)
-        header, *rows = self._rows(header_line)
-        self.header_row = header
-        self.header = header.cells
+        csv.field_size_limit(MAX_CELL_LENGTH)
+        candidates = [
+            each for sheet in read_sheets(path) for each in _headers(sheet, columns, translate)
+        ]
+        best = self._best(candidates, required, example)
+        self.fields, self.has_bom = best.fields, best.sheet.has_bom
+        self.header_row, *rows = self._rows(best)
+        self.header = self.header_row.cells
         while not self.header[-1]:
             self.header.pop()
         self.rows = [row for row in rows if re.search(r"\w", "".join(row.cells))]
-        self.fields = _fields(self.header, columns)
         for row in self.rows:
             if any(row.cells[len(self.header) :]):
                 raise self.error(
                     row,
                     f"there are more values than the {len(self.header)} columns. "
-                    f'Put quotes around a value that holds "{self.separator}".',
+                    f'Put quotes around a value that holds "{best.separator}".',
                 )
-            row.cells += [""] * (len(self.header) - len(row.cells))
+            for cells in (row.cells, row.raw):
+                cells += [""] * (len(self.header) - len(cells))
 
     def get(self, row: Row, field: str) -> str:
         """The field's value, or "" if the file has no such column."""
@@ -69,71 +90,52 @@ class Table:
             raise self.error(row, f'{field} "{value}" {error}') from error
 
     def error(self, row: Row, message: str) -> UserError:
-        return UserError(f"{self.path}, line {row.line}: {message}")
+        return UserError(f"{self.place(row)}: {message}")
 
-    def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file byte for byte, except for this column on the given lines."""
-        cell = rf' *"(?:[^"]|"")*"|[^{self.separator}\r\n]*'
-        up_to_cell = re.compile(rf"(?:(?>{cell}){self.separator}){{0,{column}}}({cell})")
-        pieces, done = [], 0
-        for row in self.rows:
-            if (value := values.get(row.line)) is None:
-                continue
-            match = up_to_cell.match(self.text, *row.span)
-            assert match
-            before = _split(match[0] + "x", self.separator)
-            absent = column + 1 - len(before)  # a short row ends before the column
-            start = match.end() if absent else match.start(1)
-            if self.separator in value or (match[1].endswith('"') and not absent):
-                value = f'"{value}"'
-            pieces += [self.text[done:start], self.separator * absent, value]
-            done = match.end()
-        return self.bom + "".join([*pieces, self.text[done:]]).encode()
+    def place(self, row: Row) -> str:
+        return f"{self.path}, line {row.line}"
 
-    def _find_header(
-        self, columns: Columns, required: Sequence[str], example: str
-    ) -> tuple[str, int]:
-        candidates = []
-        for separator in SEPARATORS:
-            for number, line in enumerate(islice(self._lines(), MAX_TITLE_ROWS), start=1):
-                with suppress(csv.Error):
-                    cells = _split(line, separator)
-                    fields = _fields(cells, columns)
-                    if all(fields.keys() & choice.split("|") for choice in required):
-                        candidates.append((len(fields), sum(map(bool, cells)), -number, separator))
-        if not candidates:
+    def _best(self, candidates: list[_Header], required: Sequence[str], example: str) -> _Header:
+        def absent(header: _Header) -> list[str]:
+            return [each for each in required if not header.fields.keys() & each.split("|")]
+
+        def merit(header: _Header) -> tuple[int, ...]:
+            return -len(absent(header)), len(header.fields), sum(map(bool, header.cells))
+
+        if not (best := max(candidates, key=lambda e: (*merit(e), -e.line), default=None)):
+            raise UserError(f"{self.path}: no header row was found. It must be a table {example}.")
+        if lacking := absent(best):
+            names = " or ".join(f'"{each}"' for each in lacking[0].split("|")[:3])
             raise UserError(
-                f"{self.path}: no header row was found. The file must be a CSV table {example}."
+                f"{self.path}, line {best.line}: there is no {names} column among "
+                f"{', '.join(filter(None, best.cells))[:200]}. It must be a table {example}."
             )
-        *_, number, separator = max(candidates)
-        return separator, -number
+        if len(sheets := {each.sheet.name for each in candidates if not absent(each)}) > 1:
+            raise UserError(
+                f"{self.path}: the sheets {' and '.join(sorted(sheets))} could each be meant. "
+                "Save the right one as a file of its own."
+            )
+        return best
 
-    def _rows(self, first_line: int) -> Iterator[Row]:
-        lines = list(self._lines())
-        at = first_line - 1
-        offset = sum(map(len, lines[:at]))
-        reader = csv.reader(
-            lines[at:], delimiter=self.separator, skipinitialspace=True, strict=True
-        )
+    def _rows(self, header: _Header) -> Iterator[Row]:
+        lines, line = _lines(header.sheet)[header.line - 1 :], header.line
+        reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
-                end = first_line - 1 + reader.line_num
-                length = sum(map(len, lines[at:end]))
-                yield Row(at + 1, [_tidy(cell) for cell in cells], (offset, offset + length))
-                at, offset = end, offset + length
+                yield Row(line, [_tidy(cell) for cell in cells], cells)
+                line = header.line + reader.line_num
         except csv.Error as error:
             raise UserError(
-                f"{self.path}, line {at + 1}: a quotation mark is unclosed or out of place. "
+                f"{self.path}, line {line}: a quotation mark is unclosed or out of place. "
                 "Quote the whole value, and double any quotation mark inside it."
             ) from error
-
-    def _lines(self) -> Iterator[str]:
-        return io.StringIO(self.text, newline="")
 
 
 def words(text: str) -> list[str]:
     """Without case, spacing and punctuation, but with accents: they tell people apart."""
     text = unicodedata.normalize("NFKC", text).casefold()
+    if text.isascii():  # as nearly all are, and ten times as fast
+        return re.findall("[a-z0-9]+", text)
     return "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text).split()
 
 
@@ -141,8 +143,22 @@ def squash(text: str) -> str:
     return "".join(words(text))
 
 
-def _split(record: str, separator: str) -> list[str]:
-    return next(csv.reader([record], delimiter=separator, skipinitialspace=True), [])
+def _lines(sheet: Sheet) -> list[str]:
+    return list(io.StringIO(sheet.text, newline=""))
+
+
+def _headers(sheet: Sheet, columns: Columns, translate: Translate) -> Iterator[_Header]:
+    lines = _lines(sheet)
+    for separator in SEPARATORS:
+        for at, line in enumerate(lines[:MAX_TITLE_ROWS]):
+            own, below = (
+                csv.reader(each, delimiter=separator, skipinitialspace=True)
+                for each in ([line], lines[at + 1 :])
+            )
+            with suppress(csv.Error):
+                cells = next(own, [])
+                if fields := _fields(translate(cells, below), columns):
+                    yield _Header(sheet, at + 1, separator, cells, fields)
 
 
 def _fields(header: list[str], columns: Columns) -> dict[str, list[int]]:
@@ -161,14 +177,3 @@ def _tidy(cell: str) -> str:
     if not cell.isprintable():
         cell = re.sub("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\ufeff]", "", cell).strip()
     return unicodedata.normalize("NFC", cell)
-
-
-def _read_text(path: Path) -> tuple[str, bytes]:
-    csv.field_size_limit(MAX_CELL_LENGTH)
-    try:
-        data = path.read_bytes()
-        return data.decode("utf-8-sig"), codecs.BOM_UTF8 * data.startswith(codecs.BOM_UTF8)
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise UserError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from error

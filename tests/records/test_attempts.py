@@ -31,6 +31,7 @@ def test_late_files_add_to_the_record_and_touch_nobody_else(lab):
     before = [each.stat().st_mtime_ns for each in files]
     lab.grade(lab.mail("4002.ipynb", work(1)))
     lab.grade(lab.mail(f"{C}.ipynb", work(2)))
+    decide(lab, C, count=True)
     assert [row[CANVAS_COLUMN] for row in lab.upload[1:]] == ["20", "14", "16"]
     assert (lab.graded, [each.stat().st_mtime_ns for each in files]) == (3, before)
 
@@ -115,6 +116,23 @@ def test_a_platforms_order_holds_in_whichever_order_its_downloads_come(layout, s
     assert graded.result(*lab.totals)["notes"] == ["The latest of 2 attempts was graded."]
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_canvas_on_time_is_before_a_late_mail_in_either_order(step, lab):
+    mail = (lab.mail("4001.ipynb", work()), "2027-01-03 10:00")
+    for files, received in [(layouts.canvas({A: work(0)}), None), mail][::step]:
+        lab.grade(files, received=received, **POLICY)
+    assert (lab.totals, lab.flagged) == ({"student001_4001": 9}, {})
+
+
+def test_a_refused_upload_is_one_attempt_however_often_it_is_named(lab):
+    files = layouts.blackboard({A: b"cut"}, file="a.zip") | layouts.blackboard(
+        {A: b"cut"}, LATE, file="a.zip"
+    )
+    for _ in range(3):
+        lab.grade(files)
+    assert len(ids_of(lab, A)) == 2
+
+
 def test_two_downloads_without_times_say_which_was_used(lab):
     new = layouts.as_zip(lab.folder / "new.zip", layouts.moodle({A: work(2)}))
     lab.grade(layouts.moodle({A: work(1)}), new)
@@ -126,11 +144,12 @@ def test_the_instructor_says_whose_a_file_is_and_can_take_that_back(lab, capsys)
     lab.grade(layouts.loose({A: work(0), B: work(0)}), roster=f"id\n{A}\n{B}")
     stray = lab.mail("final.ipynb", work())
     lab.grade(stray, overrides=OVERRIDES + "final,gradient,5,x")
+    (own := lab.out / "feedback/my notes.html").touch()
     decide(lab, "final", student=A)
     assert f"{A}: 6 → 9" in capsys.readouterr().out
     lab.grade(stray)
     assert (lab.totals, lab.graded) == ({A: 9, B: 6}, 3)
-    assert not list(lab.out.glob("*/final.*"))
+    assert own.exists() and not list(lab.out.glob("*/final.*"))
     decide(lab, ids_of(lab, A)[1], undo=True)
     assert lab.totals == {"final": 9, A: 6, B: 6}
 
@@ -193,7 +212,7 @@ def test_whatever_is_derived_is_made_again(lab):
     for path in derived:
         path.unlink()
     lab.grade()
-    assert (len(before), {path: path.read_bytes() for path in derived}) == (10, before)
+    assert (len(before), {path: path.read_bytes() for path in derived}) == (8, before)
 
 
 @pytest.mark.parametrize(

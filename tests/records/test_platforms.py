@@ -80,6 +80,11 @@ def test_a_canvas_group(lab):
     assert "Team 1.1" in text and "Mind the sign" in text
     assert "Took no part" not in text and "Student" not in text
     assert lab.flagged == {}
+    shared = imports.canvas_feedback(lab.out / "feedback.zip", current)["4003"]
+    assert "Both" in text_of(shared[1])
+    printed = lab.grade(lab.mail(f"{D}.ipynb", work(0, 0))).printed
+    assert imports.canvas_feedback(lab.out / "feedback.zip", current)["4003"] == shared
+    assert f"yourself: {D}." in printed
 
 
 MOODLE = {
@@ -159,7 +164,8 @@ def test_a_regrade_replaces_our_comment_and_keeps_a_persons(lab):
 def test_a_moodle_team_whose_number_is_a_participants(lab, language, heading):
     groups = {A: "Team_A", B: "Team_A", C: "Team B", D: "Team C"}
     sheet = exports.moodle_worksheet(BLANK, more={heading: groups}, language=language)
-    files = {"Team A_7004_assignsubmission_file/a.ipynb": work(0)}
+    files = {"Team A_7003_assignsubmission_file/a.ipynb": work(0)}
+    files["Team D_7004_assignsubmission_file/a.ipynb"] = work(1)
     lab.grade(files | {"Team B_7001_assignsubmission_file/a.ipynb": work()}, gradebook=sheet)
     book = dict.fromkeys(["7001", "7002", "7003", "7004"], (None, ""))
     imports.moodle_worksheet(lab.out / "gradebook.csv", MOODLE[language][0], book)

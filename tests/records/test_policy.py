@@ -83,6 +83,12 @@ def test_an_unclear_moodle_time_matters_only_with_a_due_date(time, lab):
         lab.grade(**POLICY)
 
 
+def test_work_that_only_the_worksheet_knows_of_is_pointed_out(lab):
+    sheet = moodle_worksheet({A: "", B: "", C: ""}, {B: "Monday, 29 March 2027, 9:05 PM"})
+    printed = lab.grade(layouts.moodle({A: SEVEN}), gradebook=sheet).printed
+    assert f"in no download so far, from: {B}@example.edu." in printed
+
+
 def test_a_marker_without_a_time_costs_nothing_and_is_reported(lab):
     lab.grade(layouts.canvas({A: SEVEN}, late=[A]), **POLICY)
     marker, no_times = lab.run.messages

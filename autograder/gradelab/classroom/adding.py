@@ -23,8 +23,8 @@ def add(
 ) -> list[Attempt]:
     """The attempt of each submission. `others` are the ids of attempts known to be none of them."""
     known = {_identity(each): each for each in record.attempts if each.id not in others}
-    # Format 1 kept neither the files nor the platform's ids. The same download brings both.
-    bare = {(each.stem, each.work, each.problem): each for each in known.values() if not each.files}
+    # The same download brings what format 1 did not keep.
+    bare = {(each.stem, each.work, each.problem): each for each in known.values() if each.is_bare}
     run, taken = record.last_run + 1, {each.id for each in record.attempts}
     given, new = [], []
     for submission in found:
@@ -82,13 +82,11 @@ def _attempt(submission: Submission, run: int, folder: OutputFolder) -> Attempt:
 
 
 def _completed(old: Attempt, given: Attempt) -> Attempt:
-    if not old.source:
-        for name in ("files", "content", "sender", "reply_to", "order", "source", "entry"):
-            setattr(old, name, getattr(given, name))
-        old.ids, old.marked_late = old.ids | given.ids, given.marked_late
-        old.submitted_at = given.submitted_at or old.submitted_at
-        return old
-    return old if _identity(old) == _identity(given) else given
+    for name in ("files", "content", "sender", "reply_to", "order", "source", "entry", "is_bare"):
+        setattr(old, name, getattr(given, name))
+    old.ids, old.marked_late = old.ids | given.ids, given.marked_late
+    old.submitted_at = given.submitted_at or old.submitted_at
+    return old
 
 
 def _settle_names(
@@ -115,7 +113,7 @@ def _settle_names(
         are_several = len(set(downloads)) < len(rivals) or not strangers.isdisjoint(downloads[1:])
         for download, attempt in rivals:
             in_place = [e for e in before if (e.source, e.entry) == (attempt.source, attempt.entry)]
-            if are_several and not in_place or is_anyones and (before or rivals[1:]):  # noqa: RUF021
+            if (are_several and not in_place) or (is_anyones and (before or rivals[1:])):
                 where = attempt.entry if downloads.count(download) > 1 else attempt.source
                 _rename(attempt, _free_name(name, where, taken))
             elif in_place or len({each.student for each in before}) == 1:

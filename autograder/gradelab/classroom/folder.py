@@ -15,16 +15,16 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from gradelab.errors import UserError
-from gradelab.files import PARTIAL_SUFFIX, digest, write_atomically
+from gradelab.files import digest
 from gradelab.notebook.choice import NamedFiles
 
 from .record import FORMAT, Attempt, Decision, Record, StoredResult
 
 T = TypeVar("T")
 
-RECORD, DECISIONS = "record.json", "decisions.json"
+RECORD, DECISIONS, CACHE = "record.json", "decisions.json", ".gradelab/rows.json"
 _OURS = (RECORD, "grades.csv", "report.html", "gradebook.csv", "feedback.zip")
-_PER_STUDENT = {"results": (".json",), "feedback": (".html", ".ipynb")}
+_PER_STUDENT = "results", "feedback"
 _MAX_NAME_BYTES = 120
 _LOCK_SECONDS = 2  # enough for the workers of a killed run to notice and leave
 
@@ -32,7 +32,7 @@ _LOCK_SECONDS = 2  # enough for the workers of a killed run to notice and leave
 class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path, self._own = path, path / ".gradelab"
-        self.workspace, self.cache = self._own / "unpacked", self._own / "rows.json"
+        self.workspace = self._own / "unpacked"
 
     @property
     def is_started(self) -> bool:
@@ -70,8 +70,8 @@ class OutputFolder:
 
     def write(self, name: str, content: str | bytes) -> None:
         """By way of the workspace, so that a kill leaves no stray part among the kept files."""
-        part = self.workspace / f"writing{PARTIAL_SUFFIX}"
-        write_atomically(part, content)
+        part = self.workspace / "writing"
+        part.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         part.replace(self.path / name)
 
@@ -120,13 +120,19 @@ class OutputFolder:
         except FileNotFoundError:
             return []
 
-    def remove_pages_except(self, current: set[str]) -> None:
-        for kind, suffixes in _PER_STUDENT.items():
-            for name in os.listdir(self.path / kind):
-                # Some disks hand back accented names decomposed.
-                spellings = f"{kind}/{name}", f"{kind}/{unicodedata.normalize('NFC', name)}"
-                if name.endswith(suffixes) and current.isdisjoint(spellings):
-                    (self.path / kind / name).unlink()
+    def remove_pages_except(self, names: set[str]) -> None:
+        """Those of rows that were renamed or taken out. Anyone else's files stay."""
+        for file in os.listdir(self.path / "results"):
+            name = file.removesuffix(".json")
+            # Some disks hand back accented names decomposed.
+            is_current = name in names or unicodedata.normalize("NFC", name) in names
+            if (
+                not is_current
+                and name != file
+                and "format" in read_json(self.path / "results" / file)
+            ):
+                for path in reversed(student_paths(name)):
+                    (self.path / path).unlink(missing_ok=True)
 
     def _read(self, name: str, kind: type[T], cure: str) -> T | None:
         path = self.path / name
@@ -155,6 +161,11 @@ def read_json(path: Path) -> dict[str, Any]:
 def refuse_newer(path: Path, version: object) -> None:
     if isinstance(version, int) and version > FORMAT:
         raise UserError(f"{path} was written by a newer gradelab. Upgrade, or use another folder.")
+
+
+def student_paths(name: str) -> list[str]:
+    """Their result, their page, and the same feedback as a notebook, for feedback.zip."""
+    return [f"results/{name}.json", f"feedback/{name}.html", f".gradelab/replies/{name}.ipynb"]
 
 
 def kept_path(work: str, at: int, name: str) -> str:

@@ -61,6 +61,12 @@ def _stored(results: Path) -> dict[str, dict[str, Any]]:
         stored = read_json(path)
         refuse_newer(path, stored.get("format"))
         if stored.get("format") == 1:
+            try:
+                _attempt(stored, msgspec.convert(stored, Result))
+            except (KeyError, TypeError, ValueError) as error:
+                raise UserError(
+                    f"{path} cannot be read: {error}. Delete it, and name its download again."
+                ) from None
             found[stored["student"]] = stored
         elif "format" in stored:
             raise UserError(
@@ -86,6 +92,7 @@ def _attempt(stored: dict[str, Any], result: Result) -> Attempt:
         notes=[each for each in stored["intake_notes"] if not each.startswith(_DERIVED)],
         attention=[e for e in attention if not e.startswith(_DERIVED) and _TOLD_APART not in e],
         problem=None if work else result.message,
+        is_bare=True,
     )
 
 

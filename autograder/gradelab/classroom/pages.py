@@ -13,7 +13,7 @@ import msgspec
 from gradelab.files import ENGINE, digest
 
 from .excerpts import excerpts
-from .folder import OutputFolder, file_names, kept_path, read_json
+from .folder import CACHE, OutputFolder, file_names, kept_path, read_json, student_paths
 from .records.facts import StudentFacts
 from .standing import Standing
 from .summary import ClassSummary, StudentLine
@@ -65,7 +65,7 @@ class StudentPages:
         self._salt = f"{_code_digest()} {self.shared_inputs} {self.with_comments}".encode()
         self._cache: dict[str, _Cached] = {}
         with suppress(FileNotFoundError, msgspec.DecodeError):
-            stored = self.folder.cache.read_bytes()
+            stored = (self.folder.path / CACHE).read_bytes()
             self._cache = msgspec.json.decode(stored, type=dict[str, _Cached])
 
     def reuse(self, facts: StudentFacts) -> bool:
@@ -104,18 +104,17 @@ class StudentPages:
             self._cache[facts.student] = _Cached(self._inputs(facts), folder.stamp(paths), line)
 
     def close(self) -> None:
-        self.folder.remove_pages_except({p for each in self.everyone for p in self._paths(each)})
+        self.folder.remove_pages_except(set(self._names.values()))
         current = {name: each for name, each in self._cache.items() if name in self.lines}
-        self.folder.write(str(self.folder.cache.absolute()), msgspec.json.encode(current))
+        self.folder.write(CACHE, msgspec.json.encode(current))
 
     def reply(self, facts: StudentFacts) -> str:
         """The file that goes back to the platform."""
         return self._paths(facts)[-1]
 
     def _paths(self, facts: StudentFacts) -> list[str]:
-        name = self._names[facts.student]
-        notebook = [f"feedback/{name}.ipynb"] * facts.reply_to.endswith((".ipynb", ".zip"))
-        return [f"results/{name}.json", f"feedback/{name}.html", *notebook]
+        paths = student_paths(self._names[facts.student])
+        return paths if facts.reply_to.endswith((".ipynb", ".zip")) else paths[:-1]
 
     def _inputs(self, facts: StudentFacts) -> str:
         own = self._names[facts.student].encode() + msgspec.json.encode(facts)

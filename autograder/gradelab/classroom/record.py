@@ -34,7 +34,7 @@ class Attempt(Struct, omit_defaults=True):
     student: str
     work: str = ""  # a digest of the files and their names, which names their folder
     content: str = ""  # the same without the names
-    files: list[str] = []  # none for a problem, or where format 1 kept only the result
+    files: list[str] = []
     name: str = ""
     ids: dict[str, str] = {}
     sender: str = ""
@@ -48,6 +48,7 @@ class Attempt(Struct, omit_defaults=True):
     notes: list[str] = []
     attention: list[str] = []
     problem: str | None = None
+    is_bare: bool = False  # from format 1, which kept neither its files nor its platform
 
     @property
     def platform(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from msgspec import structs
+import msgspec
 
 from gradelab.errors import UserError
 from gradelab.grade.results import Result
@@ -114,8 +114,8 @@ class ClassRun:
         remove: bool = False,
     ) -> None:
         changes: dict[str, object] = {"removed": True} if remove else {}
-        register = self.book.register(self.record, self.decisions)
         if student or count:
+            register = self.book.register(self.record, self.decisions)
             changes.setdefault("removed", False)
         if student:
             changes["student"] = student = printable(student.strip())
@@ -148,7 +148,9 @@ class ClassRun:
         folder.save(record, self.decisions)
 
         everyone = sorted(enrolment.facts.values(), key=lambda each: each.student)
-        shared = record.outline, self.options.due, self.options.timezone
+        # As it is read back, where a 4 has become 4.0.
+        outline = msgspec.convert(msgspec.to_builtins(record.outline), Outline)
+        shared = outline, self.options.due, self.options.timezone
         with_comments = bool(book.gradebook and book.gradebook.comment_column is not None)
         pages = StudentPages(
             folder, renderer, record.outline.title, everyone, shared, with_comments
@@ -166,7 +168,7 @@ class ClassRun:
         if attempt.problem:
             return self._ungradable(attempt.problem)
         stored = self.folder.result(attempt.work)
-        if not attempt.files:
+        if attempt.is_bare:
             lost = "Its file and its result are gone. Name its download again."
             return stored or self._ungradable(lost)
         return stored if stored and stored.fingerprint == self.record.outline.fingerprint else None
@@ -178,7 +180,7 @@ class ClassRun:
         )
 
     def _change(self, attempt: Attempt, **changes: object) -> None:
-        decision = structs.replace(self.decisions.pop(attempt.id, Decision()), **changes)
+        decision = msgspec.structs.replace(self.decisions.pop(attempt.id, Decision()), **changes)
         if decision != Decision():
             self.decisions[attempt.id] = decision
 

@@ -16,6 +16,7 @@ from .record import FORMAT, Attempt
 class HandScore:
     score: float
     reason: str
+    is_for_group: bool
 
 
 @dataclass(frozen=True)

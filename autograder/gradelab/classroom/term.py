@@ -13,7 +13,6 @@ from .run import ClassRun
 from .summary import StudentLine
 
 PASS_SHARE = 0.5  # of a lab or of the term, below which a student is behind
-SLUMP = 0.25  # a fall from their own earlier average that is worth a word
 RECENT = 2  # labs
 
 
@@ -106,6 +105,11 @@ class Term:
             self._total(row)
             row.behind = list(self._worries(row))
 
+    @property
+    def behind(self) -> list[TermRow]:
+        """The lowest total first."""
+        return sorted((row for row in self.rows if row.behind), key=lambda row: row.share or 0)
+
     def filled(self, column: str | None) -> tuple[bytes, list[str]]:
         """Each lab's column that the gradebook has, and the total in `column`."""
         book, shown = self._gradebook, set(self.rows)
@@ -191,7 +195,7 @@ class Term:
         usual = sum(each.share for _, each in earlier) / len(earlier) if earlier else 0
         if missed := [lab for lab, each in settled[-RECENT:] if not each.line]:
             yield f"Sent nothing for {' or '.join(missed)}."
-        elif last.share < PASS_SHARE or last.share <= usual - SLUMP:
+        elif last.share < PASS_SHARE:
             before = f", after an average of {usual:.0%}" * bool(earlier)
             yield f"{last.share:.0%} in {lab}{before}."
 

@@ -62,16 +62,20 @@ class Uploads:
 
     def write_feedback(self, enrolment: Enrolment, pages: StudentPages) -> None:
         everyone = sorted(enrolment.facts.values(), key=lambda each: each.student)
-        addressed = [each for each in everyone if each.reply_to]
+        addressed = [
+            each
+            for each in everyone
+            # What one member sent on their own is not for the whole group to see.
+            if not each.group or pages.lines[each.student].attempt in enrolment.register.groups
+            if each.reply_to
+        ]
         path = self.folder.path / FEEDBACK
         if not addressed:
             path.unlink(missing_ok=True)
             return
         platform = platform_of(addressed[0].reply_to)
-        # A group's members share one file.
-        files = {
-            e.reply_to: pages.reply(e) for e in addressed if platform_of(e.reply_to) == platform
-        }
+        addressed = [each for each in addressed if platform_of(each.reply_to) == platform]
+        files = {each.reply_to: pages.reply(each) for each in addressed}  # one for a whole group
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             for name, page in files.items():
@@ -81,7 +85,9 @@ class Uploads:
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
         self.folder.write(FEEDBACK, buffer.getvalue())
         self.steps.append(f"{platform}: {UPLOAD_STEPS[platform].format(path)}")
-        if left := [each.student for each in everyone if each.reply_to not in files]:
+        if platform == "Moodle" and not enrolment.register.gradebook_rows:
+            self.steps[-1] += " For teams, first pass the worksheet as --gradebook."
+        if left := sorted({e.student for e in everyone} - {e.student for e in addressed}):
             self.warnings.append(
                 f"{platform} has nothing to attach feedback to, so send these students their page "
                 f"from feedback/ yourself: {some(left)}."

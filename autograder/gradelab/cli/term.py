@@ -50,8 +50,8 @@ def term(
     write_tree(out.parent, files | ({upload.name: content} if book else {}))
     if not book:
         upload.unlink(missing_ok=True)  # one from an earlier run would look ready to upload
-    say(f"{len(joined.rows)} students in {len(labs)} labs. {rule}", *messages)
-    behind = [f"{row.person.label}: {' '.join(row.behind)}" for row in joined.rows if row.behind]
+    say(f"{len(joined.rows)} students. {rule}", *messages)
+    behind = [f"{row.person.label}: {' '.join(row.behind)}" for row in joined.behind]
     say_some("Falling behind:", behind, most=20)
     say("", f"Table: {out}", f"Page:  {page.resolve()}")
     print_steps([f"{book.platform}: {book.upload_steps}, with {upload}."] if book else [])

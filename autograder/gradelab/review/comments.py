@@ -26,7 +26,8 @@ def feedback_comment(standing: Standing) -> str:
 def feedback_notebook(standing: Standing, title: str, group: str) -> str:
     """A group's goes to every member, so it holds nothing that was decided about one of them."""
     if group:
-        standing = Standing(group, group, standing.result, standing.max_score)
+        shared = {name: each for name, each in standing.overrides.items() if each.is_for_group}
+        standing = Standing(group, group, standing.result, standing.max_score, overrides=shared)
         total = [standing.result.message or "Your own grade is in the gradebook."]
     else:
         total = _about_the_total(standing)

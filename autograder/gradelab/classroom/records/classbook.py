@@ -74,7 +74,7 @@ class Classbook:
         """`with_worksheet` are the attempts that came in one command with the gradebook."""
         register = self.register(record, decisions)
         enrolment, overrides = Enrolment(register), self._overrides(register, record)
-        extensions = self._extensions(register)
+        extensions, is_moodle = self._extensions(register), isinstance(self.gradebook, Moodle)
         for person in register.everyone.people:
             own = register.attempts.get(person, [])
             kept = [each for each in own if not decisions.get(each.id, _UNDECIDED).removed]
@@ -87,8 +87,8 @@ class Classbook:
                 continue
             handin, attention = self._handin(register, person), register.complaints(person)
             timed = self._timed(kept, handin, with_worksheet, attention)
-            attempts = in_order(self._as_decided(each, decisions) for each in timed)
             due = self._due(extensions.get(person), handin)
+            attempts = in_order((self._as_decided(each, decisions) for each in timed), due)
             chosen = _chosen(attempts, decisions, attention)
             if due and attempts and attempts[-1].marked_late and not attempts[-1].submitted_at:
                 attention.append(
@@ -106,9 +106,21 @@ class Classbook:
                 due,
                 self.policy.percent,
                 attention,
-                *reply_address(person, attempts, register.groups),
+                # A team that the worksheet does not name has a number that may be anyone's.
+                *(
+                    ("", "")
+                    if is_moodle and not handin
+                    else reply_address(person, attempts, register.groups)
+                ),
             )
         enrolment.warnings = [*self._check_times(enrolment, record), *_check_groups(enrolment)]
+        handins = ((e, self._handin(register, e)) for e in enrolment.missing)
+        if unseen := [
+            e.label for e, it in handins if it and it.time_text and e not in register.attempts
+        ]:
+            enrolment.warnings.append(
+                f"Moodle has work that was in no download so far, from: {some(unseen)}."
+            )
         return enrolment
 
     def filled(
@@ -145,8 +157,10 @@ class Classbook:
                         f"{', '.join([*ids, NO_ATTEMPT])}, or leave it empty."
                     )
                 attempt = row.attempt or bound.get((person, row.question, row.score))
-                student = who.text if register.everyone.look_up(who.text) else person.label
-                found[person].append(structs.replace(row, student=student, attempt=attempt))
+                own = structs.replace(row, attempt=attempt)
+                if not register.everyone.look_up(who.text):
+                    own.student, own.is_for_group = person.label, True
+                found[person].append(own)
                 refuse_duplicates(person.label, found[person])
         return found
 
@@ -175,8 +189,7 @@ class Classbook:
         attention: list[str],
     ) -> list[Attempt]:
         """Moodle's worksheet has only the latest time, so the record keeps each that it sees."""
-        # An attempt with no source is from format 1, which did not keep its platform.
-        uploads = [each for each in attempts if each.platform == "moodle" or not each.source]
+        uploads = [each for each in attempts if each.platform == "moodle" or each.is_bare]
         if not (handin and uploads):
             return attempts
         if handin.is_draft:
@@ -185,7 +198,7 @@ class Classbook:
         if not text or text == last.time_text:
             return attempts
         try:
-            when = handin.submitted_at
+            when = handin.submitted_at.replace(tzinfo=None)
         except UserError:
             if self.policy.due:
                 raise
@@ -289,6 +302,7 @@ def _check_groups(enrolment: Enrolment) -> list[str]:
     if not (suspects and enrolment.missing):
         return []
     return [
-        f"These are not named as their sender is, and may be groups': {some(sorted(suspects))}. "
+        f"These may be the work of groups, since the gradebook has another name for the sender: "
+        f"{some(sorted(suspects))}. "
         "To grade every member, pass Canvas's export of the group set as --roster."
     ]

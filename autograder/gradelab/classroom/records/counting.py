@@ -1,7 +1,7 @@
 """The order of a student's attempts, which of them counts, and which an override belongs to."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC
+from datetime import UTC, datetime
 
 from gradelab.classroom.record import NO_ATTEMPT, Attempt, Binding
 from gradelab.errors import UserError
@@ -12,21 +12,21 @@ from .facts import Override, StudentFacts
 Results = Mapping[str, Result]  # by the attempt's id
 
 
-def in_order(attempts: Iterable[Attempt]) -> list[Attempt]:
+def in_order(attempts: Iterable[Attempt], due: datetime | None) -> list[Attempt]:
     """By what the platforms and the instructor recorded. Otherwise, by arrival in the record."""
     ordered: list[Attempt] = []
     for attempt in attempts:
-        later = (at for at, each in enumerate(ordered) if _precedes(attempt, each))
+        later = (at for at, each in enumerate(ordered) if _precedes(attempt, each, due))
         ordered.insert(next(later, len(ordered)), attempt)
     return ordered
 
 
-def is_order_a_guess(first: Attempt, second: Attempt) -> bool:
+def is_order_a_guess(first: Attempt, second: Attempt, due: datetime | None) -> bool:
     """Files that a later command adds are later work, unless they may be from an old download."""
-    if _precedes(first, second):
+    if _precedes(first, second, due):
         return False
-    is_other_route = first.source and second.sender not in ("", first.sender)
-    return first.run >= second.run or bool(is_other_route)
+    is_other_route = not first.is_bare and second.sender not in ("", first.sender)
+    return first.run >= second.run or is_other_route
 
 
 def counting(facts: StudentFacts, among: Sequence[Attempt], results: Results) -> Attempt | None:
@@ -78,9 +78,20 @@ def refuse_duplicates(student: str, overrides: Iterable[Override]) -> None:
             )
 
 
-def _precedes(one: Attempt, other: Attempt) -> bool:
+def _precedes(one: Attempt, other: Attempt, due: datetime | None) -> bool:
     if (first := one.submitted_at) and (second := other.submitted_at):
-        return first.replace(tzinfo=first.tzinfo or UTC) < second.replace(
-            tzinfo=second.tzinfo or UTC
-        )
-    return 0 < one.order < other.order
+        return _moment(first) < _moment(second)
+    if one.order and other.order:
+        return one.order < other.order
+    return _is_late(one, due) is False and _is_late(other, due) is True
+
+
+def _is_late(attempt: Attempt, due: datetime | None) -> bool | None:
+    """All that Canvas says about the time."""
+    return (
+        _moment(attempt.submitted_at) > due if attempt.submitted_at and due else attempt.marked_late
+    )
+
+
+def _moment(when: datetime) -> datetime:
+    return when.replace(tzinfo=when.tzinfo or UTC)

@@ -14,6 +14,7 @@ class Override(Struct):
     score: float
     reason: str
     attempt: str | None  # None for a new row, which is yet to be bound to one
+    is_for_group: bool = False
 
 
 class StudentFacts(Struct):

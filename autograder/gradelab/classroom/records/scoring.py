@@ -22,7 +22,7 @@ def standing_of(
     result = results[attempt.id] if attempt else Result("", outline.lab, "ungradable")
     same = {each.id for each in facts.attempts if attempt and is_same_work(each, attempt)}
     own = [each for each in facts.overrides if each.attempt in (same or {NO_ATTEMPT})]
-    by_hand = {each.question: HandScore(each.score, each.reason) for each in own}
+    by_hand = {each.question: HandScore(each.score, each.reason, each.is_for_group) for each in own}
     when = attempt.submitted_at if attempt else None
     standing = Standing(
         facts.student,
@@ -155,7 +155,7 @@ def _doubts_about_attempts(
         yield f"An earlier attempt counts, and not the latest. {_why_not(results[each.id])}"
     before = facts.attempts[: facts.attempts.index(attempt)]
     rivals = [each for each in before if has_work(results[each.id])]
-    if rivals and is_order_a_guess(rivals[-1], attempt):
+    if rivals and is_order_a_guess(rivals[-1], attempt, facts.due):
         yield (
             f"No time says which attempt is the latest, so the one named last (from "
             f"{attempt.source}) counts. `gradelab attempts` chooses another."

@@ -52,7 +52,9 @@ class Moodle(Gradebook):
         return squash(self.table.get(row, "changeable")) in ("no", "non", "nein", "nee", "nie")
 
     def upload(self, columns: list[int], rows: list[list[str]]) -> list[list[str]]:
-        return only(list(range(len(self.table.header))), [self.table.header_row.raw, *rows])
+        """Without students' online text, which a spreadsheet could take for a formula."""
+        known = sorted(at for own in self.table.fields.values() for at in own)
+        return only(known, [self.table.header_row.raw, *rows])
 
 
 class Brightspace(Gradebook):

@@ -188,6 +188,15 @@ def test_a_decimal_comma_is_written_back_and_a_locked_grade_is_not(lab):
     )
 
 
+def test_a_canvas_export_that_was_translated_and_rearranged_is_written_as_canvas_wants_it(lab):
+    export = "Section,Lab (7),ID,Student\nA,20,,Mögliche Punkte\nA,,4001.0,Student 001\n"
+    lab.grade(layouts.canvas({CLASS[0]: work()}), gradebook=export)
+    assert (list(lab.upload[1]), lab.upload[1]["Lab (7)"]) == (
+        ["Student", "ID", "Section", "Lab (7)"],
+        "20",
+    )
+
+
 TWO_LABS = "Student,ID,Lab 1 (11),Lab 10 (12),Linear regression quiz (13)\n"
 TWO_LABS += "Points Possible,,1,2,3\na,1,,,\n"
 

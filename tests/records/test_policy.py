@@ -89,6 +89,12 @@ def test_work_that_only_the_worksheet_knows_of_is_pointed_out(lab):
     assert f"in no download so far, from: {B}@example.edu." in printed
 
 
+@pytest.mark.parametrize("column", ["Status", "Last modified (submission)"])
+def test_a_column_that_the_late_policy_needs_is_named(column, lab):
+    sheet = moodle_worksheet({A: ""}).replace(column.encode(), b"Other")
+    assert f'"{column}"' in lab.grade(layouts.moodle({A: SEVEN}), gradebook=sheet, **POLICY).printed
+
+
 def test_a_marker_without_a_time_costs_nothing_and_is_reported(lab):
     lab.grade(layouts.canvas({A: SEVEN}, late=[A]), **POLICY)
     marker, no_times = lab.run.messages

@@ -82,7 +82,8 @@ def test_a_workbook_reads_as_it_is_shown(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "number"), [("1,000.00", 1000), ("1.000,00", 1000), ("0,125", 0.125), ("1e1", 10)]
+    ("text", "number"),
+    [("1,000.00", 1000), ("1.000,00", 1000), ("0,125", 0.125), ("1e1", 10), ("２．５", 2.5)],
 )
 def test_numbers(text, number):
     assert parse_number(text) == number

@@ -258,6 +258,15 @@ class Classbook:
                 + ", so the due date was not applied."
                 + hint * any(latest[student].platform == "moodle" for student in untimed)
             )
+        if (
+            due
+            and isinstance(self.gradebook, Moodle)
+            and "status" not in self.gradebook.table.fields
+        ):
+            warnings.append(
+                'The worksheet has no "Status" column, so the extensions granted in Moodle are '
+                "not known. Download it again, and delete no column."
+            )
         has_wall_times = isinstance(self.gradebook, Moodle) or any(
             each.submitted_at and not each.submitted_at.tzinfo for each in record.attempts
         )

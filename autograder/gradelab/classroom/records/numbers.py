@@ -2,9 +2,11 @@
 
 import math
 import re
+import unicodedata
 
 
 def parse_number(text: str, highest: float = math.inf) -> float:
+    text = unicodedata.normalize("NFKC", text)
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         whole, decimal = text.replace(",", ""), text.replace(",", ".")
         raise ValueError(f"can be read in two ways. Write {whole} or {decimal}.")

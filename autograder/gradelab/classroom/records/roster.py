@@ -29,6 +29,7 @@ COLUMNS = {
     "comment format": "feedbackformat",
 }
 STAFF = re.compile(r"teach|instructor|staff|observer|designer|grader|^(head|h)?ta$")
+_AS_DECIMAL = re.compile(r"^(\d+)\.0$")
 NOT_A_PERSON = {"pointspossible", "total", "totals"}
 
 
@@ -53,17 +54,24 @@ def people_in(table: Table) -> list[Person]:
 
 
 def points_row(table: Table) -> Row | None:
-    """Canvas's row of maximum points, just below its header."""
-    rows = table.rows[:5]
-    return next((row for row in rows if "pointspossible" in map(squash, row.cells)), None)
+    """Canvas's row of maximum points, just below its header. In any language, it has no id."""
+    assignments = [at for at, each in enumerate(table.header) if re.search(r"\(\d+\)$", each)]
+    ids = table.fields.get("id", [])
+    for row in table.rows[:5]:
+        has_points = any(row.cells[at][:1].isdigit() for at in assignments)
+        is_nobody = ids and not row.cells[ids[0]] and row.line <= table.header_row.line + 2
+        if "pointspossible" in map(squash, row.cells) or (has_points and is_nobody):
+            return row
+    return None
 
 
 def _person(table: Table, row: Row, from_canvas: bool) -> Person | None:
     ids = {}
     for kind in ID_COLUMNS:
         for at in table.fields.get(kind, ()):
-            # Brightspace puts # before every id.
-            if (value := row.cells[at].removeprefix("#")) not in ("", "-"):
+            # Brightspace puts # before every id, and a spreadsheet may put .0 after a number.
+            value = _AS_DECIMAL.sub(r"\1", row.cells[at].removeprefix("#"))
+            if value not in ("", "-"):
                 ids[table.header[at] if kind in ids else kind] = value
     if from_canvas and "id" in ids:
         ids["canvas"] = ids.pop("id")

@@ -86,9 +86,9 @@ def english_headings(header: list[str], below: Iterator[list[str]]) -> list[str]
     has_dates = status + 3 < maximum - 1 and all(map(_is_time, columns[status + 2] - {""}))
     english = {
         **{at: "Login" for at in range(2, status) if len(columns[at]) == len(rows)},
-        **dict.fromkeys(email, "Email address"),
         0: "Identifier",
         1: "Full name",
+        **dict.fromkeys(email, "Email address"),
         status + (4 if has_dates else 1): "Group",
         **({status + 2: "Due date"} if has_dates else {}),
         status: "Status",

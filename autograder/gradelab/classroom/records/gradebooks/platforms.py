@@ -14,7 +14,11 @@ class Canvas(Gradebook):
     platform = "Canvas"
     upload_steps = "Grades, Import"
     ID = re.compile(r" *\(\d+\)$")
-    IDENTITY = re.compile("student|(last|first)name|(sisuser|sislogin|integration)?id|rootaccount")
+    # In the order that its import insists on.
+    IDENTITY = (
+        *("student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid"),
+        *("rootaccount", "section"),
+    )
 
     def __init__(self, table: Table, points: Row) -> None:
         super().__init__(table)
@@ -29,10 +33,8 @@ class Canvas(Gradebook):
 
     def upload(self, columns: list[int], rows: list[list[str]]) -> list[list[str]]:
         """Canvas imports every assignment's column, blanks and all."""
-        headings = enumerate(map(squash, self.table.header))
-        identity = [
-            at for at, each in headings if self.IDENTITY.fullmatch(each) or each == "section"
-        ]
+        headings = [squash(each) for each in self.table.header]
+        identity = [headings.index(each) for each in self.IDENTITY if each in headings]
         return only([*identity, *columns], [self.table.header_row.raw, self._points.raw, *rows])
 
 
@@ -61,7 +63,7 @@ class Brightspace(Gradebook):
     platform = "Brightspace"
     upload_steps = "Grades, Enter Grades, Import"
     HEADING = re.compile(
-        r"(?P<title>.+) Points Grade(?: <.*?(?:MaxPoints:(?P<points>[\d.,]+).*)?>)?"
+        r"(?i)(?P<title>.+) Points Grade(?: <.*?(?:Max ?Points:(?P<points>[\d.,]+).*)?>)?"
     )
 
     def assignments(self) -> list[Assignment]:
@@ -121,7 +123,8 @@ def read_gradebook(path: Path) -> Gradebook:
     raise UserError(
         f'{path} has no maximum to scale scores to: neither Canvas\'s "Points Possible" row, '
         'Moodle\'s "Maximum grade" column, Brightspace\'s "Points Grade" nor Blackboard\'s '
-        '"[Total Pts: …]". Export it again, for an assignment that is graded in points.'
+        '"[Total Pts: …]". Export it again, for an assignment that is graded in points, and '
+        "move no column."
     )
 
 

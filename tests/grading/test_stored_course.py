@@ -13,6 +13,7 @@ from gradelab.cli.term import term
 from gradelab.review import pages
 from intake import layouts
 from records import exports, imports
+from records.cheap import CheapLab, work
 from support import BIN, LAB_01, LABS, Graded, run
 
 STORED = Path(__file__).with_name("stored")
@@ -108,3 +109,24 @@ def test_the_handout_still_checks_itself_and_the_course_builds_again(stored):
         [c["source"] for c in each if "YOUR CODE HERE\n" in "".join(c["source"])] for each in cells
     ]
     assert stubs[0] == stubs[1] != []
+
+
+@pytest.mark.parametrize("name", ["4011.ipynb", "student-011.ipynb"])
+def test_a_format_1_row_is_known_by_its_name_and_number_without_a_gradebook(name, tmp_path):
+    old = json.loads((STORED / "format-1.json").read_bytes()) | {"student": "student011_4011"}
+    layouts.as_folder(tmp_path / "out", {"results/student011_4011.json": json.dumps(old).encode()})
+    lab = CheapLab(tmp_path)
+    lab.grade(lab.mail(name, work()))
+    assert lab.totals == {"student011_4011": 10}
+
+
+def test_a_format_2_folder_gives_the_grades_that_it_was_stored_with(tmp_path):
+    """It has two attempts, a decision, an override, a due date and a gradebook, and no pages."""
+    with tarfile.open(STORED / "format-2.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    before = table(tmp_path), imports.rows_of(tmp_path / "gradebook.csv")
+    with ClassRun.open(tmp_path) as opened:
+        opened.finish(pages)
+    assert (table(tmp_path), imports.rows_of(tmp_path / "gradebook.csv")) == before
+    assert [row["total"] for row in before[0]] == ["25.2", "12"]
+    assert len(imports.members(tmp_path / "feedback.zip")) == 2

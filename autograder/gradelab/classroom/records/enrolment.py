@@ -44,7 +44,8 @@ class Register:
                 senders[each.platform][each.sender or each.student].append(each)
         for platform in sorted(filter(None, senders)):
             self._add_accounts(senders[platform].values())
-        self._add_files(senders[""].values())
+        self._add_files(own for own in senders[""].values() if own[0].is_bare)
+        self._add_files(own for own in senders[""].values() if not own[0].is_bare)
         for each in assigned:
             self._assign(each, decisions[each.id].student)
         self._settle_labels(assigned)
@@ -105,6 +106,8 @@ class Register:
                 self._doubts[person] = f"it fits {' and '.join(e.label for e in fits)} equally"
             elif not fits:
                 strangers[own[0].stem].append(person)
+                if own[0].is_bare:
+                    person.learn_from_label()
         for stem, namesakes in strangers.items():
             for person in namesakes if namesakes[1:] else ():
                 self._doubts[person] = f"{len(namesakes)} submissions are named {stem}"

@@ -43,6 +43,12 @@ class Person:
         self.aliases += [other.name, *other.aliases]
         self.name, self.groups = self.name or other.name, (*self.groups, *other.groups)
 
+    def learn_from_label(self) -> None:
+        """Format 1 kept a platform's name and number only as the row's name."""
+        if parts := _NUMBERED.fullmatch(self.label):
+            self.aliases.append(parts[1])
+            self.ids["number"] = parts[2]
+
     def name_keys(self) -> set[str]:
         return {key for name in (self.name, *self.aliases) for key in _name_keys(name)}
 

@@ -76,7 +76,9 @@ def test_an_override_stays_with_the_attempt_that_was_in_view(written_with_the_do
     assert lab.totals["student001_4001"] == 6
 
 
-@pytest.mark.parametrize("later", [PDF, work(None, None)], ids=["pdf", "untouched-handout"])
+@pytest.mark.parametrize(
+    "later", [PDF, work(None, None), work(None, "")], ids=["pdf", "untouched", "untouched-essay"]
+)
 def test_a_later_attempt_without_work_wipes_nothing(later, lab):
     lab.grade(layouts.blackboard({A: work()}), **POLICY)
     graded = lab.grade(layouts.blackboard({A: later}, LATE))

@@ -2,6 +2,10 @@
 
 import pytest
 
+from gradelab.classroom.standing import HandScore, Standing
+from gradelab.grade.results import Result
+from gradelab.labcheck.result import QuestionResult
+from gradelab.review import pages
 from intake import layouts
 from records.cheap import OVERRIDES, work
 from records.exports import CANVAS_COLUMN, canvas_export
@@ -61,3 +65,15 @@ def test_any_name_can_be_marked_and_a_question_without_points_holds_nothing_back
     answers = b'{"q1_10": "text", "q11_0": 1, "part-a": "text"}'
     graded = lab.grade(layouts.loose({A: answers}), overrides=OVERRIDES + f"{A},q1_10,0.25,Half")
     assert list(graded.rows[A].values())[1:6] == ["graded", "0.25", "1", "0", "1.25"]
+
+
+def test_without_show_hidden_no_feedback_gives_a_score_or_a_choice_away():
+    hidden = QuestionResult("choice", 0, 2, "failed", message="Not that one.")
+    public = QuestionResult("choice", 0, 2, "passed", message="Checked later.", provisional=True)
+    result = Result("", "lab", "graded", 2, 0, [hidden], [public])
+    marks = {"choice": HandScore(1.5, "Close enough", False)}
+    standing = Standing(A, "", result, 2, 1.5, 0, overrides=marks, adjustments=["Close enough"])
+    page, notebook = pages.feedback_page(standing, ""), pages.feedback_notebook(standing, "", "")
+    assert "answered" in page and "answered" in notebook
+    for text in (page.partition("<body>")[2], notebook, pages.feedback_comment(standing)):
+        assert not any(each in text for each in ("passed", "Not that", "1.5", "Close enough"))

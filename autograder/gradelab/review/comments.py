@@ -71,7 +71,7 @@ def _is_set_by_hand(standing: Standing, question: QuestionResult) -> bool:
 
 def _verdict(standing: Standing, question: QuestionResult) -> str:
     if not standing.shows_scores or (points := standing.points(question)) is None:
-        return wording.STATUS_WORDS[question.status]
+        return "answered" if question.provisional else wording.STATUS_WORDS[question.status]
     return f"{number(points)} / {number(question.max_score)}"
 
 

@@ -47,7 +47,8 @@ def counting(facts: StudentFacts, among: Sequence[Attempt], results: Results) ->
 def has_work(result: Result) -> bool:
     """A fault of the grader says nothing against an attempt, so no earlier one takes its place."""
     return result.status == "grader_fault" or any(
-        each.status != "not_attempted" for each in result.questions
+        each.code if each.status == "unmarked" else each.status != "not_attempted"
+        for each in result.questions
     )
 
 

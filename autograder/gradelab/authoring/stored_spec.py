@@ -1,12 +1,17 @@
 """A lab's grading spec, kept in dist/, since making one runs every known mistake."""
 
 from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gradelab.files import write_tree
 from gradelab.grade.spec import GradingSpec
 from gradelab.labcheck.storage import dumps, loads
 
 from .course import LabFolder
+
+if TYPE_CHECKING:
+    from .source import LabSource
 
 _FILE = "spec.json"
 
@@ -18,10 +23,14 @@ def current_spec(lab: LabFolder) -> GradingSpec:
             return spec
     from .source import LabSource  # which takes seconds to import
 
-    return store_spec(lab, LabSource(lab).spec())
+    source = LabSource(lab)
+    return store_spec(source, source.spec())
 
 
-def store_spec(lab: LabFolder, spec: GradingSpec) -> GradingSpec:
+def store_spec(source: "LabSource", spec: GradingSpec) -> GradingSpec:
+    from .guide import guide_of
+
+    spec = replace(spec, guide=guide_of(source))
     with suppress(OSError):  # a read-only course still grades
-        write_tree(lab.dist, {_FILE: dumps(spec)})
+        write_tree(source.lab.dist, {_FILE: dumps(spec)})
     return spec

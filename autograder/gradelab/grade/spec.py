@@ -10,6 +10,7 @@ from gradelab.labcheck.storage import storable
 from gradelab.sandbox.environments import distribution_names
 from gradelab.sandbox.messages import Handout
 
+from .guide import Guide
 from .results import Scale
 
 
@@ -27,6 +28,7 @@ class GradingSpec:
     score_threshold: float | None = None
     show_hidden: bool = True
     fingerprint: dict[str, str] = field(default_factory=dict)  # of all but the submission
+    guide: Guide = field(default_factory=Guide)  # only in the spec that the course keeps
 
     @cached_property
     def scale(self) -> Scale:

@@ -28,7 +28,7 @@ def build(lab: LabFolder) -> list[tuple[Path, Path]]:
     if found := leaks(outputs[lab.handout], source, spec.key):
         raise UserError("\n".join([f"The handout of {lab.name} was not written.", *found]))
     kept = [each for folder, files in outputs.items() for each in _replace(folder, files, lab)]
-    store_spec(lab, spec)
+    store_spec(source, spec)
     return kept
 
 

@@ -11,7 +11,7 @@ THOUSAND = 1000
 
 def features(features: Array, y: Array) -> None:
     figure, axes = plots.panels(3, height=3.3)
-    for ax, column, label in zip(axes, features.T, ["rooms", "floor", "area (m²)"], strict=True):
+    for ax, column, label in zip(axes, features.T, ["rooms", "floor", "area (m²)"]):
         ax.scatter(column, y / THOUSAND, s=10, color=plots.BLUE, alpha=0.35, linewidths=0)
         ax.set_xlabel(label)
         ax.locator_params(axis="x", integer=True)
@@ -37,7 +37,7 @@ def fits(hMx: Function, runs: Mapping[float, Any], X: Array, y: Array) -> None:
 def predicted_against_real(predictions: Mapping[str, Any], y: Array) -> None:
     figure, axes = plots.panels(len(predictions), height=4.4)
     top = 1.05 * max(y.max(), *(vector(p).max() for p in predictions.values())) / THOUSAND
-    for ax, (title, predicted) in zip(axes, predictions.items(), strict=True):
+    for ax, (title, predicted) in zip(axes, predictions.items()):
         plots.dots(ax, y / THOUSAND, vector(predicted) / THOUSAND, "test flats", size=14)
         ax.plot([0, top], [0, top], label="a perfect prediction", **plots.style(0))
         ax.set(xlabel="real price (1,000s of złoty)", ylabel="predicted price (1,000s of złoty)")

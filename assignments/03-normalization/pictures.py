@@ -5,7 +5,6 @@ data. That gives a formula for the cost after any number of steps, so no picture
 tens of thousands of them.
 """
 
-from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,7 +38,14 @@ class _Bowl:
         return float(at_start @ (1 - self.rate * self.curvatures) ** (2 * steps) / at_start.sum())
 
     def steps_needed(self) -> int:
-        return bisect_left(range(10**9), True, key=lambda steps: self.share_left(steps) <= ARRIVED)
+        too_few, enough = -1, 10**9
+        while enough - too_few > 1:
+            middle = (too_few + enough) // 2
+            if self.share_left(middle) <= ARRIVED:
+                enough = middle
+            else:
+                too_few = middle
+        return enough
 
 
 def fit(features: Any, y: Array) -> Array:
@@ -90,7 +96,7 @@ def before_and_after(scale: Function, X: Array) -> None:
     _scatter(left, scaled, "The features,\nafter scaling", ("rooms, scaled", "area, scaled"))
     _contours(middle, X, "Cost contours before:", plots.RED)
     _contours(right, scaled, "Cost contours after:", plots.BLUE)
-    for name, column in zip(["rooms", "area"], scaled.T, strict=True):
+    for name, column in zip(["rooms", "area"], scaled.T):
         print(f"{name:>5}: from {column.min():5.2f} to {column.max():5.2f}")
     plots.show(figure, "The scaled features, and the cost's contours before and after scaling")
 

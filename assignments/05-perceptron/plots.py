@@ -4,6 +4,8 @@ Nothing here needs changing, and nothing here is graded. IPython and ipywidgets 
 when a picture is shown, so that importing this file costs next to nothing.
 """
 
+from __future__ import annotations
+
 import base64
 import html
 import io
@@ -64,7 +66,7 @@ def number(value: Any) -> float:
 def vector(values: Any) -> Array:
     if isinstance(values, Iterator):
         values = list(values)
-    if isinstance(values, list | tuple) and values:
+    if isinstance(values, (list, tuple)) and values:
         return np.concatenate([vector(value) for value in values])
     return np.array(values, dtype=float).ravel()
 
@@ -75,7 +77,7 @@ def matrix(values: Any) -> Array:
 
 def read_log(log: Iterable[Any]) -> tuple[Array, Array]:
     """Split a descent's log into its costs and its thetas, one theta per row."""
-    costs, thetas = zip(*log, strict=True)
+    costs, thetas = zip(*log)
     return vector(costs), vector(thetas).reshape(len(costs), -1)
 
 
@@ -223,7 +225,7 @@ class Landscape:
     ) -> None:
         self.labels = labels
         self.across, self.up = np.meshgrid(np.linspace(*across, 61), np.linspace(*up, 61))
-        pairs = zip(self.across.flat, self.up.flat, strict=True)
+        pairs = zip(self.across.flat, self.up.flat)
         self.heights = np.array([number(cost(a, b)) for a, b in pairs]).reshape(self.up.shape)
         self._cost = cost
 

@@ -75,7 +75,7 @@ def convexity() -> None:
         "Convex: every chord stays above the curve": t**2,
         "Not convex: a walk downhill can end in the wrong dip": t**4 - 3.5 * t**2 + t + 6,
     }
-    for ax, (title, heights) in zip(axes, curves.items(), strict=True):
+    for ax, (title, heights) in zip(axes, curves.items()):
         ax.plot(t, heights, label="cost", **plots.style(0))
         ax.plot(t[[40, 175]], heights[[40, 175]], marker="o", label="a chord", **plots.style(1))
         ax.set(xlabel="parameter", ylabel="cost", title=title, xticks=[], yticks=[])

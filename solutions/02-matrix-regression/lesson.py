@@ -261,7 +261,7 @@ def dJMx(theta, X, y):
 
 # %%
 parameter_names = ["intercept", *columns]
-for name, tilt in zip(parameter_names, plots.vector(dJMx(np.zeros(4), X, y)), strict=True):
+for name, tilt in zip(parameter_names, plots.vector(dJMx(np.zeros(4), X, y))):
     print(f"{name:10}{tilt:>14,.0f}")
 
 # %% [markdown]
@@ -499,7 +499,7 @@ pictures.predicted_against_real(test_predictions, y_test)
 # cells again.
 
 # %%
-for (rooms, floor, area), price in zip(offers, plots.vector(hMx(exact, X_offers)), strict=True):
+for (rooms, floor, area), price in zip(offers, plots.vector(hMx(exact, X_offers))):
     print(f"{rooms} rooms, floor {floor}, {area:>3} m²: about {round(price, -3):,.0f} złoty")
 
 # %% [markdown]

@@ -21,7 +21,8 @@ def tangent_slider(derivative: Function, f: Function) -> None:
         ax.plot(grid, f(grid), color=plots.BLUE, label="f")
         ax.axline((at, f(at)), slope=slope, color=plots.RED, linestyle="--", label="tangent")
         ax.plot(at, f(at), "o", color=plots.RED)
-        ax.set(xlabel="x", ylabel="f(x)", title=f"At x = {at:.1f} the slope is {slope:z.2f}")
+        shown = round(slope, 2) + 0.0  # never −0.00
+        ax.set(xlabel="x", ylabel="f(x)", title=f"At x = {at:.1f} the slope is {shown:.2f}")
         ax.set(xlim=(grid[0], grid[-1]), ylim=(f(grid).min() - 6, f(grid).max()))
         ax.legend(loc="upper center")
         return figure
@@ -55,7 +56,7 @@ def gradient_arrows(numerical_gradient: Function, f: Function) -> None:
 def descents(f: Function, runs: Mapping[float, Any]) -> None:
     """One panel per learning rate, with the positions that its descent visited."""
     figure, axes = plots.panels(len(runs), width=6.8 if len(runs) == 1 else 10, height=3.6)
-    for ax, (rate, run) in zip(axes, runs.items(), strict=True):
+    for ax, (rate, run) in zip(axes, runs.items()):
         visited = vector(run)
         grid = np.linspace(-1.1, 1.1, 100) * np.abs(visited).max()
         ax.plot(grid, f(grid), color=plots.BLUE)
@@ -81,7 +82,7 @@ def outlier(MSE: Function, MAE: Function, x: Array, y: Array) -> None:
     spoiled[-1] += 500
     slopes = np.linspace(0.2, 1.1, 91)
     figure, axes = plots.panels(2)
-    for ax, (name, loss) in zip(axes, {"MSE": MSE, "MAE": MAE}.items(), strict=True):
+    for ax, (name, loss) in zip(axes, {"MSE": MSE, "MAE": MAE}.items()):
         for index, (label, values) in enumerate({"clean": y, "one outlier": spoiled}.items()):
             losses = np.array([number(call(loss, -5.0, slope, x, values)) for slope in slopes])
             legend = f"{label}: best slope {slopes[losses.argmin()]:.2f}"

@@ -575,7 +575,7 @@ pictures.boundary(perceptron, W_fit, b_fit, border, X, y)
 
 # Three flowers from the meadow: sepal length and width in cm. Add your own.
 found = np.array([[4.9, 3.4], [6.4, 2.8], [5.4, 3.1]])
-for flower, belief in zip(found, plots.vector(perceptron(found, W_fit, b_fit)), strict=True):
+for flower, belief in zip(found, plots.vector(perceptron(found, W_fit, b_fit))):
     print(f"{flower[0]} cm by {flower[1]} cm: setosa with probability {belief:.2f}")
 
 # %% [markdown]

@@ -16,7 +16,7 @@ LENGTHS, WIDTHS = (4.0, 7.3), (1.8, 4.7)
 def activations(functions: Mapping[str, Function]) -> None:
     z = np.linspace(-4, 4, 401)
     figure, axes = plots.panels(len(functions), width=10.5, height=2.7)
-    for ax, (name, function) in zip(axes, functions.items(), strict=True):
+    for ax, (name, function) in zip(axes, functions.items()):
         ax.axhline(0, color=plots.GREY, linewidth=0.8)
         ax.axvline(0, color=plots.GREY, linewidth=0.8)
         heights = vector(call(function, z))
@@ -33,7 +33,7 @@ def tiny_networks(functions: Mapping[str, Function]) -> None:
     inputs = np.linspace(-3, 3, 301)
     neurons = [(2.0, 3.0, 1.0), (2.0, 0.0, -2.0), (2.0, -3.0, 1.5)]  # weight, bias, output weight
     figure, axes = plots.panels(len(functions), height=3.0)
-    for ax, (name, function) in zip(axes, functions.items(), strict=True):
+    for ax, (name, function) in zip(axes, functions.items()):
         parts = [out * vector(function(np.polyval(line, inputs))) for *line, out in neurons]
         ax.plot(inputs, np.sum(parts, axis=0), color=plots.BLUE)
         ax.set(xlabel="input", title=f"Two layers with {name}")

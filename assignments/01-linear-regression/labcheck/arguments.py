@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, wraps
 from importlib import import_module
 from types import CodeType
-from typing import Any, Literal
+from typing import Any, Literal, Union
 
 import numpy as np
 
@@ -154,7 +154,7 @@ class GivenFunction:
         return f"given_{self.name}"
 
 
-Argument = Constant | Array | Table | Series | Collection | Module | OwnFunction | GivenFunction
+Argument = Union[Constant, Array, Table, Series, Collection, Module, OwnFunction, GivenFunction]
 
 
 def _literal(value: object) -> str:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
+from typing import Union
 
 import numpy as np
 
 from .arguments import Argument, GivenFunction
+from .backports import strict_zip
 from .comparison import Tolerance, conform, same
 from .outcomes import Outcome, Raised, Returned
 from .storage import storable
@@ -117,7 +119,7 @@ class Outline:
     def __str__(self) -> str:
         if self.counts is None:
             return "numbers or text"
-        counts = zip(self.counts, ("number", "text"), strict=True)
+        counts = strict_zip(self.counts, ("number", "text"))
         parts = [f"{n} {word}s" if n > 1 else f"one {word}" for n, word in counts if n]
         return " and ".join(parts) or "nothing"
 
@@ -216,4 +218,4 @@ class Completes:
         return "no error"
 
 
-Expectation = Close | Between | Raises | Property | Outline | Options | Prints | Completes
+Expectation = Union[Close, Between, Raises, Property, Outline, Options, Prints, Completes]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from .arguments import Array
+from .backports import strict_zip
 from .comparison import WrongShape, conform, same
 from .differences import Miss, describe, describe_layout
 from .expectations import Between, Completes, Options, Outline, Prints, Property, Raises
@@ -145,7 +146,7 @@ def _wrong_parts(trial: Trial) -> Value:
     got, expected = items(trial.value), items(trial.case.expected)
     if len(got) != len(expected) or is_vector(expected):
         return trial.value
-    return [a for a, b in zip(got, expected, strict=True) if not same(a, b, trial.case.tolerance)]
+    return [a for a, b in strict_zip(got, expected) if not same(a, b, trial.case.tolerance)]
 
 
 def _computed(trial: Trial) -> set[float]:
@@ -166,9 +167,7 @@ def two_mistakes(question: Question, scope: list[Trial]) -> list[str]:
     def effect(mistake: str) -> Any:
         firsts = [case.mistakes.get(mistake, [[Returned(case.expected)]])[0][0] for case in cases]
         values = (each.value if isinstance(each, Returned) else None for each in firsts)
-        return np.concatenate(
-            [flat(value, case) for value, case in zip(values, cases, strict=True)]
-        )
+        return np.concatenate([flat(value, case) for value, case in strict_zip(values, cases)])
 
     scope = [trial for trial in scope if trial.case.has_one_outcome]
     if not (cases := [trial.case for trial in scope]):

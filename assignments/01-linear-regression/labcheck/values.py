@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from .backports import strict_zip
 from .storage import storable
 
 if TYPE_CHECKING:
@@ -143,12 +144,12 @@ def to_python(value: Value) -> Any:
     if value.kind == "set":
         return set(keys)
     if value.kind == "dict":
-        return dict(zip(keys, map(to_python, value.entries), strict=True))
+        return dict(strict_zip(keys, map(to_python, value.entries)))
     import pandas as pd
 
     if value.kind == "Series":
         return pd.Series(value.entries, index=keys)
-    return pd.DataFrame(dict(zip(keys, map(to_python, value.entries), strict=True)))
+    return pd.DataFrame(dict(strict_zip(keys, map(to_python, value.entries))))
 
 
 def _hashable(label: Value) -> Any:
@@ -163,7 +164,7 @@ def bare(value: Value) -> Value:
         return value
     if value.kind == "Series":
         return value.entries
-    return [list(row) for row in zip(*map(items, value.entries), strict=False)]
+    return [list(row) for row in zip(*map(items, value.entries))]
 
 
 def is_vector(value: Value) -> bool:
@@ -213,7 +214,7 @@ def show(value: object, most: int = 8) -> str:
     if isinstance(value, Labelled):
         if value.kind == "set":
             return f"{{{joined(value.entries, show)}}}" if value.entries else "set()"
-        pairs = list(zip(value.labels, value.entries, strict=True))
+        pairs = list(strict_zip(value.labels, value.entries))
         inner = joined(pairs, lambda pair, most: f"{show(pair[0])}: {show(pair[1], most)}")
         return f"{{{inner}}}" if value.kind == "dict" else f"{value.kind}({{{inner}}})"
     if isinstance(value, Opaque):

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from .backports import strict_zip
 from .definitions import words
 
 _EFFECTS = ("os.", "shutil.", "subprocess.", "socket.", "tempfile.")
@@ -33,7 +34,7 @@ def copied(
         )
         for each in functions
     ]
-    memo: dict[int, Any] = {id(each): twin for each, twin in zip(functions, twins, strict=True)}
+    memo: dict[int, Any] = {id(each): twin for each, twin in strict_zip(functions, twins)}
     for kind in (each for each in namespace.values() if type(each) is type):
         members = {name: memo[id(each)] for name, each in vars(kind).items() if id(each) in memo}
         if members:  # a class of the student's gets a subclass with the twins as its methods
@@ -45,10 +46,10 @@ def copied(
             return deepcopy(value, memo)
         return value
 
-    for own, twin in zip(functions, twins, strict=True):
+    for own, twin in strict_zip(functions, twins):
         twin.__defaults__, twin.__kwdefaults__ = copy(own.__defaults__), copy(own.__kwdefaults__)
         vars(twin).update(copy(vars(own)))
-        for cell, fresh in zip(own.__closure__ or (), twin.__closure__ or (), strict=True):
+        for cell, fresh in strict_zip(own.__closure__ or (), twin.__closure__ or ()):
             with suppress(ValueError):  # an empty one
                 fresh.cell_contents = copy(cell.cell_contents)
         scope.update({name: copy(namespace[name]) for name in words(own.__code__) & scope.keys()})

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from .backports import strict_zip
 from .comparison import WrongShape, conform
 from .key import Case
 from .outcomes import Outcome, Returned
@@ -20,7 +21,7 @@ def likeness(outcome: Outcome, case: Case) -> float:
         return 0.1
     got, expected = items(outcome.value), items(case.expected)
     has_parts = len(got) == len(expected) > 0 and (len(got) <= 3 or not is_vector(expected))
-    parts = list(zip(got, expected, strict=True)) if has_parts else [(outcome.value, case.expected)]
+    parts = list(strict_zip(got, expected)) if has_parts else [(outcome.value, case.expected)]
     whole = _of_part(outcome.value, case.expected, case)
     return 0.1 + max(whole, sum(_of_part(*pair, case) for pair in parts) / len(parts))
 
@@ -30,7 +31,7 @@ def _of_part(got: Value, expected: Value, case: Case) -> float:
     if length > 1 and len(items(got)) != len(items(expected)) and not is_vector(expected):
         return _of_part(items(got)[:length], items(expected)[:length], case) - 0.1  # a path
     with suppress(WrongShape):
-        pairs = list(zip(numbers(conform(got, expected)), numbers(expected), strict=True))
+        pairs = list(strict_zip(numbers(conform(got, expected)), numbers(expected)))
         right = sum(case.tolerance.allows(*pair) for pair in pairs) / max(len(pairs), 1)
         ratios = [round(a / b, 4) for a, b in pairs if b and a and abs(a) < 1e100]
         in_proportion = len(set(ratios)) == 1 and (len(ratios) > 1 or _is_simple(ratios[0]))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
+from .backports import strict_zip
 from .storage import storable
 from .values import NUMBER, Labelled, Value, as_set, bare, is_vector, items
 
@@ -48,7 +49,7 @@ def conform(got: Value, expected: Value) -> Value:
             raise WrongShape
         return got
     got = _as_long_as(got, expected)
-    return [conform(item, wanted) for item, wanted in zip(got, expected, strict=True)]
+    return [conform(item, wanted) for item, wanted in strict_zip(got, expected)]
 
 
 def _as_long_as(got: Value, expected: list[Value]) -> list[Value]:
@@ -73,7 +74,7 @@ def by_label(got: Value, expected: Labelled) -> list[Value]:
     if isinstance(got, Labelled) and got.kind == "DataFrame" != expected.kind:
         got = got.entries[0] if len(got.entries) == 1 else None
     if isinstance(got, Labelled) and got.kind != "set":
-        found, wanted = dict(zip(label_keys(got), got.entries, strict=True)), label_keys(expected)
+        found, wanted = dict(strict_zip(label_keys(got), got.entries)), label_keys(expected)
         if found.keys() == {*wanted}:
             return [found[each] for each in wanted]
         if got.kind == "dict" or got.labels != list(range(len(got.labels))):
@@ -85,7 +86,7 @@ def by_label(got: Value, expected: Labelled) -> list[Value]:
     if expected.kind == "DataFrame" and {len(items(each)) for each in rows} == {
         len(expected.labels)
     }:
-        return [list(column) for column in zip(*map(items, rows), strict=True)]
+        return [list(column) for column in strict_zip(*map(items, rows))]
     raise WrongShape
 
 
@@ -94,7 +95,8 @@ def label_keys(value: Labelled) -> list[tuple[str, int]]:
     seen: Counter[str] = Counter()
     keys = []
     for label in value.labels:
-        seen[text := repr(label + 0.0 if isinstance(label, NUMBER) else label)] += 1
+        text = repr(label + 0.0 if isinstance(label, NUMBER) else label)
+        seen[text] += 1
         keys.append((text, seen[text]))
     return keys
 
@@ -126,7 +128,7 @@ def _close(got: Value, expected: Value, tolerance: Tolerance) -> bool:
         return tolerance.allows(cast(float, conform(got, expected)), expected)
     if not isinstance(expected, list):
         return conform(got, expected) == expected
-    pairs = zip(_as_long_as(got, expected), expected, strict=True)
+    pairs = strict_zip(_as_long_as(got, expected), expected)
     if set(map(type, expected)) != {float}:
         return all(_close(item, wanted, tolerance) for item, wanted in pairs)
     largest = max(filter(math.isfinite, map(abs, cast("list[float]", expected))), default=0)

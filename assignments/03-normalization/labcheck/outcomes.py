@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import linecache
 import re
+import sys
 import traceback
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Union
 
 from .comparison import Tolerance, same
 from .storage import storable
@@ -112,7 +113,10 @@ class TooLong:
     more_than: int
 
 
-Outcome = Returned | Raised | Stopped
+if sys.version_info >= (3, 10):
+    Outcome = Returned | Raised | Stopped  # which `isinstance` takes
+else:
+    Outcome = Union[Returned, Raised, Stopped]
 
 
 def matches(outcome: Outcome, known: Outcome | TooLong, tolerance: Tolerance) -> bool:
@@ -122,5 +126,7 @@ def matches(outcome: Outcome, known: Outcome | TooLong, tolerance: Tolerance) ->
             return len(leaves(outcome.value)) > known.more_than
         return isinstance(known, Returned) and same(outcome.value, known.value, tolerance)
     if isinstance(outcome, Raised) and isinstance(known, Raised):
-        return (outcome.error, outcome.detail) == (known.error, known.detail)
+        # NumPy's integers have 32 bits in a browser.
+        got, wanted = (each.detail.replace("int32", "int64") for each in (outcome, known))
+        return (outcome.error, got) == (known.error, wanted)
     return outcome == known

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, Union
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class Call:
     def show(self, parameters: Sequence[str]) -> str:
         """Code that can be pasted into a cell, and that overwrites none of the student's names."""
         names = [f"{name}=" for name in parameters if not self.use] or [""] * len(self.arguments)
-        shown = [f"{name}{each}" for name, each in zip(names, self.arguments, strict=False)]
+        shown = [f"{name}{each}" for name, each in zip(names, self.arguments)]
         given = [each for each in [self.use, *self.arguments] if isinstance(each, GivenFunction)]
         lines = [line for each in given for line in each.definitions()]
         called, shown = (self.use, [self.function, *shown]) if self.use else (self.function, shown)
@@ -99,7 +99,7 @@ class Inspect:
         return ""
 
 
-Probe = Call | Read | Inspect | Script
+Probe = Union[Call, Read, Inspect, Script]
 
 
 def observe(probes: Sequence[Probe], namespace: dict[str, Any]) -> list[Outcome]:

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from .arguments import Table, TooManyCalls
+from .backports import strict_zip
 from .cells import Statement, lines_of, statements
 from .definitions import is_own_function, nested_code, reachable
 from .edits import NUMPY, Edit, Editor, Range, applied
@@ -66,9 +67,7 @@ class Search:
         tables = [each for each in self.cases[0].probe.arguments if isinstance(each, Table)]
         cells = [cell for each in tables for cell in chain(each.columns, *each.columns.values())]
         texts = [*dict.fromkeys(each for each in cells if isinstance(each, str))][:_MAX_TEXTS]
-        editable = [
-            twin for own, twin in zip(functions, twins, strict=True) if id(own) not in others
-        ]
+        editable = [twin for own, twin in strict_zip(functions, twins) if id(own) not in others]
         targets = list(filter(None, (_Target.of(each, callables, texts) for each in editable)))
         searcher = _Searcher(self, scope, targets)
         with (

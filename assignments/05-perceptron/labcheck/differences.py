@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from .arguments import Array
+from .backports import strict_zip
 from .comparison import WrongShape, by_label, conform, is_reordered, label_keys, same
 from .key import Case, Question
 from .values import NUMBER, Labelled, Value, bare, is_vector, items, leaves, numbers, show
@@ -71,7 +72,7 @@ def _differs(miss: Miss) -> bool:
 
 
 def missing_part(question: Question, case: Case, got: Value) -> str | None:
-    for name, part in zip(question.parts, items(case.expected), strict=False):
+    for name, part in zip(question.parts, items(case.expected)):
         if _has_shape_of(got, part) and not _has_shape_of(got, case.expected):
             return (
                 f"{'is' if same(got, part, case.tolerance) else 'has the shape of'} `{name}` alone"
@@ -140,13 +141,13 @@ def _describe_labelled(
         if isinstance(got, Labelled) and (got.kind == "DataFrame") == (noun == "column"):
             for verb, one, other in (("lacks", expected, got), ("should not have", got, expected)):
                 known = {*label_keys(other)}
-                for key, label in zip(label_keys(one), one.labels, strict=True):
+                for key, label in strict_zip(label_keys(one), one.labels):
                     if key not in known:
                         return f"{subject} {verb} the {noun} {show(label)}."
         return f"{subject} is {_shape(got)}, where {_shape(expected)} is expected."
     if case.tolerance.ordered and is_reordered(got, expected):
         return f"{subject} has its {noun}s in another order."
-    for label, *pair in zip(expected.labels, entries, expected.entries, strict=True):
+    for label, *pair in strict_zip(expected.labels, entries, expected.entries):
         if is_wrong(miss := Miss(case, *pair)):
             others = filter(None, (each.entry(label) for each in misses[1:]))
             inner = f"{subject}, at the {noun} {show(label)},"
@@ -179,11 +180,11 @@ def _describe_table(got: list[Value], miss: Miss, rows: list[int]) -> str:
 
 
 def _transposed(table: Value) -> list[Value]:
-    return [list(column) for column in zip(*map(items, items(table)), strict=True)]
+    return [list(column) for column in strict_zip(*map(items, items(table)))]
 
 
 def _wrong_entries(got: Value, miss: Miss) -> list[int]:
-    pairs = enumerate(zip(items(got), items(miss.expected), strict=False))
+    pairs = enumerate(zip(items(got), items(miss.expected)))
     return [i for i, pair in pairs if not same(*pair, miss.case.tolerance)]
 
 
@@ -233,8 +234,8 @@ def _pattern(misses: list[Miss]) -> str | None:
         points = [
             (got, expected, miss.case)
             for miss in misses
-            for got, expected in zip(
-                numbers(conform(miss.got, miss.expected)), numbers(miss.expected), strict=True
+            for got, expected in strict_zip(
+                numbers(conform(miss.got, miss.expected)), numbers(miss.expected)
             )
         ]
     except WrongShape:

@@ -32,6 +32,8 @@ _START = "import sys; from labcheck.rerun import main; main(sys.argv[1])"
 
 def check_saved(notebook: SavedNotebook, folder: Path) -> tuple[list[QuestionResult], list[str]]:
     """The results, and the files in `folder` that they need. Raises OSError if it cannot tell."""
+    if sys.platform == "emscripten":
+        raise OSError("a browser's Python cannot start a fresh one")
     results, files, others = _run_in_a_copy(notebook, folder, RunOptions())
     for options in others:
         if not all(each.works for each in results):

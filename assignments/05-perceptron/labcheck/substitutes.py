@@ -12,6 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from .arguments import compiled
+from .backports import strict_zip
 from .storage import storable
 from .values import Value, items, to_value
 
@@ -54,7 +55,7 @@ class Tidied:
         def tidy(*args: Any, **kwargs: Any) -> Any:
             result = own(*map(copy, args), **kwargs)
             if self.has_parts:
-                return tuple(array(*pair) for pair in zip(result, items(self.model), strict=True))
+                return tuple(array(*pair) for pair in strict_zip(result, items(self.model)))
             return array(result, self.model)
 
         return tidy

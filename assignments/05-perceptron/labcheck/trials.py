@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from .backports import strict_zip
 from .findings import Trial
 from .key import Group, Key, Question
 from .outcomes import Raised, Stopped
@@ -85,7 +86,7 @@ class TrialLog:
             outcomes = ended if isinstance(ended, list) else [ended] * len(group.cases)
             self._trials[runner, group, substitutes] = [
                 Trial(case, outcome, case.accepts(outcome), case.public and not substitutes)
-                for case, outcome in zip(group.cases, outcomes, strict=True)
+                for case, outcome in strict_zip(group.cases, outcomes)
             ]
         return self._trials[runner, group, substitutes]
 

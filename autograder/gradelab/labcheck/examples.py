@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
+from .backports import strict_zip
 from .expectations import Close, Prints, Property
 from .findings import Trial
 from .key import Question
@@ -51,6 +52,6 @@ def example_of(
 
 def _show_value(question: Question, value: Value) -> str:
     if question.parts and isinstance(value, list) and len(value) == len(question.parts):
-        parts = zip(question.parts, value, strict=True)
+        parts = strict_zip(question.parts, value)
         return "\n".join(f"{name} = {show(part)}" for name, part in parts)[:_MOST_SHOWN]
     return show(value)[:_MOST_SHOWN]

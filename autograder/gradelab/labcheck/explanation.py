@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
+from .backports import strict_zip
 from .diagnosis import diagnose, failing_scope, marked, named
 from .differences import missing_part
 from .findings import Trial, two_mistakes
@@ -78,7 +79,7 @@ def _quoted(
     cases = [each.case for each in failures]
     group = Group(question.name, cases[0].edge, public=True, long=False, cases=cases)
     again = [replace(each, quotable=True) for each in log.of_group(question, runner, group, lent)]
-    pairs = zip(again, failures, strict=True)
+    pairs = strict_zip(again, failures)
     if not all(matches(new.outcome, old.outcome, old.case.tolerance) for new, old in pairs):
         return result
     definition = replace(runner.definition(question), notebook_variables=())

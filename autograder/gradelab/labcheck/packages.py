@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from .backports import STANDARD_MODULES
 from .definitions import is_own_function, operands, reachable
 from .key import read_key
 from .result import QuestionResult
@@ -35,7 +36,7 @@ def with_packages_checked(
 ) -> QuestionResult:
     """A module in `folder` is the handout's or the student's own."""
     packages = read_key().packages
-    offered = {*packages, *NOTEBOOK_TOOLS.values(), *sys.stdlib_module_names} - _NOT_IN_A_SANDBOX
+    offered = {*packages, *NOTEBOOK_TOOLS.values(), *STANDARD_MODULES} - _NOT_IN_A_SANDBOX
     offered |= {path.stem for path in folder.iterdir()}
     answers = filter(callable, map(namespace.get, read_key().question(result.name).defines))
     foreign = sorted({each for one in answers for each in _modules_used(one, namespace)} - offered)

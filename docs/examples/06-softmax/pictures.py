@@ -13,12 +13,12 @@ def regions(train, softmax, features, targets, names, alpha, steps):
     grid = np.column_stack([across.ravel(), up.ravel()])
     truth = targets.argmax(axis=1)
     figure, axes = plots.panels(len(steps))
-    for ax, count in zip(axes, steps, strict=True):
+    for ax, count in zip(axes, steps):
         W, b = plots.call(train, features, targets, alpha, count)
         points = np.vstack([features, grid])
         chosen = plots.matrix(softmax(points @ plots.matrix(W) + plots.vector(b))).argmax(axis=1)
         flowers, plane = np.split(chosen, [len(features)])
-        for index, (colour, marker) in enumerate(zip(COLOURS, MARKERS, strict=True)):
+        for index, (colour, marker) in enumerate(zip(COLOURS, MARKERS)):
             inside = (plane == index).reshape(up.shape)
             ax.contourf(across, up, inside, [0.5, 1.5], colors=[colour], alpha=0.2)
             own = features[truth == index]

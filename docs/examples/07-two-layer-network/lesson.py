@@ -298,7 +298,7 @@ class Network:
         Y = (labels[:, None] == self.classes).astype(float)
         ### BEGIN SOLUTION
         self.params = initialise(X.shape[1], self.hidden, Y.shape[1], self.seed)
-        for _, rows in zip(range(self.steps), batches(len(X), 16), strict=False):
+        for _, rows in zip(range(self.steps), batches(len(X), 16)):
             for name, gradient in backward(self.params, X[rows], Y[rows]).items():
                 self.params[name] = self.params[name] - self.alpha * gradient
         return self

@@ -12,10 +12,10 @@ def regions(network, X, labels, hidden):
     across, up = np.meshgrid(np.linspace(-2.4, 2.9, 250), np.linspace(-2.8, 3.4, 250))
     grid = np.column_stack([across.ravel(), up.ravel()])
     figure, axes = plots.panels(len(hidden), height=3.5)
-    for ax, size in zip(axes, hidden, strict=True):
+    for ax, size in zip(axes, hidden):
         model = network(hidden=size, steps=4000).fit(X.copy(), labels.copy())
         plane = np.reshape(model.predict(grid), up.shape)
-        for name, colour, marker in zip(np.unique(labels), COLOURS, MARKERS, strict=True):
+        for name, colour, marker in zip(np.unique(labels), COLOURS, MARKERS):
             ax.contourf(across, up, plane == name, [0.5, 1.5], colors=[colour], alpha=0.2)
             ax.scatter(*X[labels == name].T, s=16, color=colour, marker=marker, label=name)
         right = np.sum(np.ravel(model.predict(X.copy())) == labels)

@@ -23,11 +23,16 @@ def read_text(path: Path, cure_if_missing: str = "Check the path.") -> str:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, durable: bool = False) -> None:
+    """A `durable` file also survives a power cut, at the price of waiting for the disk."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL_SUFFIX}")
     try:
-        partial.write_bytes(data)
+        with partial.open("wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         partial.replace(path)
     except BaseException:
         partial.unlink(missing_ok=True)

@@ -101,8 +101,9 @@ def test_a_bundle_carries_the_grader_alone_and_installs_what_it_imports(exported
     imported += [
         node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level
     ]
-    # A whole class needs yaml and Dask, and a live notebook ipylab. IPython brings traitlets.
-    ours = {"gradelab", "yaml", "distributed", "ipylab", "traitlets", *sys.stdlib_module_names}
+    # A whole class needs the first three, and a live notebook ipylab. IPython brings traitlets.
+    ours = {"yaml", "dateparser", "distributed", "ipylab", "traitlets", "gradelab"}
+    ours |= sys.stdlib_module_names
     distributions = packages_distributions()
     needed = {
         canonicalize_name(distributions[name][0])

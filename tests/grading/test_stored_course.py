@@ -99,7 +99,7 @@ def test_the_handout_still_checks_itself_and_the_course_builds_again(stored):
     printed = run("check", "student-003.ipynb", command=[BIN / "otter"], cwd=handout)
     assert "All tests passed!" in printed
 
-    assert "kept" not in run("build", "01", "--course", stored / "course")
+    assert ".ipynb is kept" not in run("build", "01", "--course", stored / "course")
     rebuilt = stored / "course/assignments" / LAB_01
     assert not (rebuilt / "labcheck/peers.py").exists()
     cells = [
@@ -121,12 +121,17 @@ def test_a_format_1_row_is_known_by_its_name_and_number_without_a_gradebook(name
 
 
 def test_a_format_2_folder_gives_the_grades_that_it_was_stored_with(tmp_path):
-    """It has two attempts, a decision, an override, a due date and a gradebook, and no pages."""
+    """It has every kind of decision, two attempts, a due date and a gradebook, and no pages."""
     with tarfile.open(STORED / "format-2.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     before = table(tmp_path), imports.rows_of(tmp_path / "gradebook.csv")
-    with ClassRun.open(tmp_path) as opened:
-        opened.finish(pages)
-    assert (table(tmp_path), imports.rows_of(tmp_path / "gradebook.csv")) == before
-    assert [row["total"] for row in before[0]] == ["25.2", "12"]
-    assert len(imports.members(tmp_path / "feedback.zip")) == 2
+    record = json.loads((tmp_path / "record.json").read_bytes())
+    # Each answer must get the same key again, or a regrade would lose its mark.
+    for answers in (record["answers"], {}):
+        (tmp_path / "record.json").write_text(json.dumps(record | {"answers": answers}))
+        shutil.rmtree(tmp_path / ".gradelab", ignore_errors=True)
+        with ClassRun.open(tmp_path) as opened:
+            opened.finish(pages)
+        assert (table(tmp_path), imports.rows_of(tmp_path / "gradebook.csv")) == before
+    assert [row["total"] for row in before[0]] == ["6.3", "2.5", "3"]
+    assert len(imports.members(tmp_path / "feedback.zip")) == 3

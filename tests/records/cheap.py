@@ -42,7 +42,7 @@ class CheapLab:
     def __init__(self, folder, name=LAB):
         self.folder, self.out, self.name = folder, folder / "out", name
         self.points, self.settings = {"cost": 4, "gradient": 6}, {}
-        self.graded, self._numbers = 0, count(1)
+        self.graded, self._numbers, self.guide = 0, count(1), None
 
     @property
     def outline(self):
@@ -71,7 +71,7 @@ class CheapLab:
                 self.graded += 1
                 yield self._result(name, load(name))
 
-        with ClassRun.open(self.out, ClassOptions(**options), self.outline) as self.run:
+        with ClassRun.open(self.out, ClassOptions(**options), self.outline, self.guide) as self.run:
             if paths:
                 self.run.add(paths, student, received)
             self.run.finish(pages, grade_all)

@@ -194,7 +194,7 @@ def test_an_unclear_decision_changes_nothing(which, change, message, lab):
     lab.grade(layouts.loose({A: work(1)}), lab.mail(f"{A}.ipynb", work()))
     with pytest.raises(UserError, match=message):
         decide(lab, which, **change)
-    assert not (lab.out / "decisions.json").exists()
+    assert not (lab.out / "decisions").exists()
 
 
 def test_an_interrupted_run_has_kept_the_files_and_says_how_to_finish(lab):
@@ -214,7 +214,7 @@ def test_whatever_is_derived_is_made_again(lab):
     for path in derived:
         path.unlink()
     lab.grade()
-    assert (len(before), {path: path.read_bytes() for path in derived}) == (8, before)
+    assert (len(before), {path: path.read_bytes() for path in derived}) == (9, before)
 
 
 @pytest.mark.parametrize(
@@ -227,3 +227,10 @@ def test_a_record_that_is_gone_or_newer_is_not_started_again(record, message, la
     with pytest.raises(UserError, match=message):
         lab.grade(layouts.loose({B: work()}))
     assert lab.totals == {A: 10}
+
+
+def test_two_repositories_of_one_user_are_one_row(lab):
+    for prefix, cost in (("lab-one", 1), ("lab-one-again", 3)):
+        clones = layouts.clones({"student-001": work(cost)}, prefix)
+        lab.grade(layouts.as_folder(lab.folder / f"{prefix}-submissions", clones))
+    assert lab.totals == {"student-001": 9}

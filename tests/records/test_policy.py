@@ -226,7 +226,7 @@ def test_overrides_in_the_output_folder_count_while_they_exist(lab):
 
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"colour": 1}', '{"roster": 3}'])
-@pytest.mark.parametrize("name", ["options", "record", "decisions"])
+@pytest.mark.parametrize("name", ["options", "record"])
 def test_a_damaged_file_of_the_record_is_named_and_left_alone(name, text, lab):
     lab.grade(layouts.loose({A: SEVEN}))
     (lab.out / f"{name}.json").write_text(text)

@@ -87,11 +87,18 @@ def _model_figures(source: LabSource) -> dict[Cell, list[dict[str, Any]]]:
             with quietly(), suppress(Exception):
                 for statement in cell.statements:
                     exec(statement.code, namespace)
-                if cell in plots and (pyplot := sys.modules.get("matplotlib.pyplot")):
-                    figures[cell] = [_output(pyplot.figure(e)) for e in pyplot.get_fignums()]
+                if cell in plots:
+                    figures[cell] = drawn_figures()
     return figures
+
+
+def drawn_figures() -> list[dict[str, Any]]:
+    """The open ones, as a cell's outputs."""
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return [_output(pyplot.figure(each)) for each in pyplot.get_fignums()] if pyplot else []
 
 
 def _output(figure: Any) -> dict[str, Any]:
     figure.savefig(buffer := io.BytesIO(), format="png", bbox_inches="tight")
-    return {"data": {"image/png": b64encode(buffer.getvalue()).decode()}}
+    data = {"image/png": b64encode(buffer.getvalue()).decode()}
+    return {"output_type": "display_data", "metadata": {}, "data": data}

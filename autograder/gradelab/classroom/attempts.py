@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from gradelab.errors import UserError
 
-from .record import Attempt, Decision
+from .decisions import Decision
+from .record import Attempt
+from .records.classbook import Enrolment
 from .records.counting import counting
 from .records.lateness import parse_option
 from .records.mentions import one_student
@@ -19,6 +21,11 @@ class Listed:
     score: str  # from the checks, or why there is none
     state: str
 
+    @property
+    def received(self) -> str:
+        when = self.attempt.submitted_at
+        return f"{when:%Y-%m-%d %H:%M}" if when else "late" if self.attempt.marked_late else ""
+
 
 def select(run: ClassRun, who: str | None, number: int | None) -> list[Attempt]:
     """By an attempt's id or a student, and by the run that added them."""
@@ -32,10 +39,9 @@ def select(run: ClassRun, who: str | None, number: int | None) -> list[Attempt]:
     return found
 
 
-def listing(run: ClassRun, attempts: list[Attempt]) -> list[Listed]:
+def listing(run: ClassRun, enrolment: Enrolment, attempts: list[Attempt]) -> list[Listed]:
     """With the other attempts of the same students, in the order in which they were made."""
-    enrolment, lines = run.book.enrol(run.record, run.decisions, ()), []
-    ids = {each.id for each in attempts}
+    ids, lines = {each.id for each in attempts}, []
     for person, own in sorted(enrolment.register.attempts.items(), key=lambda e: e[0].label):
         if ids.isdisjoint(each.id for each in own):
             continue

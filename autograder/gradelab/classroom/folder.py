@@ -16,17 +16,18 @@ from filelock import FileLock, Timeout
 
 from gradelab.errors import UserError
 from gradelab.files import digest
+from gradelab.grade.guide import Guide
 from gradelab.notebook.choice import NamedFiles
 
-from .record import FORMAT, Attempt, Decision, Record, StoredResult
+from .record import FORMAT, Attempt, Record, StoredResult
 
 T = TypeVar("T")
 
-RECORD, DECISIONS, CACHE = "record.json", "decisions.json", ".gradelab/rows.json"
-_OURS = (RECORD, "grades.csv", "report.html", "gradebook.csv", "feedback.zip")
+RECORD, GUIDE, CACHE = "record.json", "guide.json", ".gradelab/rows.json"
+_OURS = (RECORD, GUIDE, "grades.csv", "similar.csv", "report.html", "gradebook.csv", "feedback.zip")
 _PER_STUDENT = "results", "feedback"
 _MAX_NAME_BYTES = 120
-_LOCK_SECONDS = 2  # enough for the workers of a killed run to notice and leave
+_LOCK_SECONDS = 6  # for the marking page to finish writing, or a killed run's workers to leave
 
 
 class OutputFolder:
@@ -44,7 +45,7 @@ class OutputFolder:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        names = (*_OURS, *_PER_STUDENT, "attempts", "inputs")
+        names = (*_OURS, *_PER_STUDENT, "attempts", "inputs", "decisions")
         if not self.is_started and (taken := [n for n in names if (self.path / n).exists()]):
             raise UserError(
                 f"{self.path} holds a {taken[0]} that gradelab did not write. Choose another "
@@ -78,15 +79,16 @@ class OutputFolder:
     def record(self) -> Record | None:
         return self._read(RECORD, Record, "Put back a copy of it, or grade into a new folder.")
 
-    def decisions(self) -> dict[str, Decision]:
-        cure = "Correct it, or delete it to drop every decision."
-        return self._read(DECISIONS, dict[str, Decision], cure) or {}
+    def guide(self) -> Guide:
+        return self._read(GUIDE, Guide, "Delete it, and run `gradelab grade` again.") or Guide()
 
-    def save(self, record: Record, decisions: dict[str, Decision]) -> None:
-        # Decisions first: without them, a mailed file would be a student of its own.
-        if decisions or (self.path / DECISIONS).exists():
-            self.write(DECISIONS, msgspec.json.format(msgspec.json.encode(decisions)))
-        self.write(RECORD, msgspec.json.format(msgspec.json.encode(record), indent=1))
+    def save(self, name: str, facts: Record | Guide) -> None:
+        """An unchanged file keeps its time, which the marking page watches."""
+        content = msgspec.json.format(msgspec.json.encode(facts), indent=1)
+        with suppress(FileNotFoundError):
+            if (self.path / name).read_bytes() == content:
+                return
+        self.write(name, content)
 
     def keep_files(self, work: str, files: NamedFiles) -> None:
         for at, (name, data) in enumerate(files):
@@ -98,6 +100,13 @@ class OutputFolder:
             (name, (self.path / kept_path(attempt.work, at, name)).read_bytes())
             for at, name in enumerate(attempt.files)
         ]
+
+    def content(self, attempt: Attempt, name: str) -> bytes:
+        """Of one of its files. Empty if that was not kept."""
+        with suppress(ValueError, FileNotFoundError):
+            path = kept_path(attempt.work, attempt.files.index(name), name)
+            return (self.path / path).read_bytes()
+        return b""
 
     def result(self, work: str) -> StoredResult | None:
         """None for a missing or damaged file: that work is simply graded again."""

@@ -32,6 +32,8 @@ class Renderer(Protocol):
 
     def grades_csv(self, summary: ClassSummary) -> str: ...
 
+    def similar_csv(self, summary: ClassSummary) -> str: ...
+
 
 @dataclass
 class Move:
@@ -62,7 +64,7 @@ class StudentPages:
         self.lines: dict[str, StudentLine] = {}
         self.moves: list[Move] = []
         self._names = file_names(each.student for each in self.everyone)
-        self._salt = f"{_code_digest()} {self.shared_inputs} {self.with_comments}".encode()
+        self._salt = f"{code_digest()} {self.shared_inputs} {self.with_comments}".encode()
         self._cache: dict[str, _Cached] = {}
         with suppress(FileNotFoundError, msgspec.DecodeError):
             stored = (self.folder.path / CACHE).read_bytes()
@@ -97,9 +99,8 @@ class StudentPages:
             at = attempt.files.index(line.file) if line.file in attempt.files else 0
             line.notebook = kept_path(attempt.work, at, attempt.files[at])
             if line.concerns and line.file:
-                with suppress(FileNotFoundError):
-                    data = (folder.path / line.notebook).read_bytes()
-                    line.excerpts = excerpts(line.concerns, line.file, data)
+                data = folder.content(attempt, line.file)
+                line.excerpts = excerpts(line.concerns, line.file, data)
         if lasting:
             self._cache[facts.student] = _Cached(self._inputs(facts), folder.stamp(paths), line)
 
@@ -122,7 +123,7 @@ class StudentPages:
 
 
 @cache
-def _code_digest() -> str:
+def code_digest() -> str:
     paths = (path for layer in ("classroom", "review") for path in (ENGINE / layer).rglob("*.*"))
     return digest(path.read_bytes() for path in sorted(paths) if path.suffix in (".py", ".html"))
 

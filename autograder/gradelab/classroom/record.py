@@ -69,6 +69,13 @@ class Binding(Struct):
     attempt: str
 
 
+class Answers(Struct, array_like=True):
+    """Of one work, the answers that a person may mark."""
+
+    made_with: str  # a digest of the result's fingerprint
+    keys: dict[str, list[str]]  # by question: its key, and then those that it had before
+
+
 class Record(Struct, kw_only=True):
     """record.json"""
 
@@ -77,19 +84,11 @@ class Record(Struct, kw_only=True):
     shown: int = 0  # the last run whose attempts have reached the grades
     bindings: list[Binding] = []
     attempts: list[Attempt] = []  # in the order of their arrival
+    answers: dict[str, Answers] = {}  # by work
 
     @property
     def last_run(self) -> int:
         return max((each.run for each in self.attempts), default=0)
-
-
-class Decision(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """What the instructor said of one attempt. decisions.json holds these by the attempt's id."""
-
-    student: str = ""
-    received: datetime | None = None
-    chosen_in: int = 0  # it counts; this was the last run when that was decided
-    removed: bool = False
 
 
 class StoredResult(Struct):

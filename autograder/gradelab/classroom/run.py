@@ -8,17 +8,20 @@ from pathlib import Path
 import msgspec
 
 from gradelab.errors import UserError
+from gradelab.grade.guide import Guide
 from gradelab.grade.results import Result
 from gradelab.labcheck.result import QuestionResult
 from gradelab.notebook.choice import NamedFiles
 
 from . import adding
-from .folder import OutputFolder
+from .decided import Decided
+from .decisions import Decision, DecisionLog, Entry, Topic
+from .folder import GUIDE, RECORD, OutputFolder
 from .intake.collect import collect, collect_one
 from .intake.entries import printable
 from .migration import check_lab, from_format_1
-from .pages import Move, Renderer, StudentPages
-from .record import Attempt, Decision, Outline, Record, StoredResult
+from .pages import Move, Renderer, StudentPages, code_digest
+from .record import Attempt, Outline, Record, StoredResult
 from .records.classbook import Classbook, ClassOptions, Enrolment
 from .records.counting import bind_overrides
 from .records.facts import StudentFacts
@@ -28,6 +31,7 @@ from .records.numbers import some
 from .records.options import remember, remembered
 from .records.scoring import standing_of
 from .records.times import parse_time
+from .similarity.likenesses import Author, Likenesses
 from .standing import Standing
 from .summary import ClassSummary, StudentLine
 from .uploads import GRADEBOOK, Uploads
@@ -41,9 +45,14 @@ class ClassRun:
 
     summary: ClassSummary
     enrolment: Enrolment
+    likenesses: Likenesses
 
     def __init__(
-        self, folder: OutputFolder, options: ClassOptions, outline: Outline | None
+        self,
+        folder: OutputFolder,
+        options: ClassOptions,
+        outline: Outline | None,
+        guide: Guide | None,
     ) -> None:
         record = folder.record() or from_format_1(folder, outline)
         if not record:
@@ -53,7 +62,11 @@ class ClassRun:
         if outline:
             check_lab(folder.path, record.outline.lab, outline.lab)
             record.outline = outline
-        self.folder, self.record, self.decisions = folder, record, folder.decisions()
+        self.folder, self.record, self.guide = folder, record, guide or folder.guide()
+        self.log = DecisionLog(folder.path)
+        self.decisions = self.log.about_attempts()
+        self.decided: list[Entry] = []  # by this command
+        self._changed: set[str] = set()
         self._has_fresh_gradebook = bool(options.gradebook)
         self.options, self.notices = remembered(options, folder.path)  # about this command only
         self.book = Classbook(self.options, record.outline)
@@ -66,7 +79,11 @@ class ClassRun:
     @classmethod
     @contextmanager
     def open(
-        cls, out: Path, options: ClassOptions | None = None, outline: Outline | None = None
+        cls,
+        out: Path,
+        options: ClassOptions | None = None,
+        outline: Outline | None = None,
+        guide: Guide | None = None,
     ) -> Iterator["ClassRun"]:
         """Without an outline, the folder must hold a record, whose lab is taken as it was."""
         folder, options = OutputFolder(out), options or ClassOptions()
@@ -77,7 +94,7 @@ class ClassRun:
                 f"{options.gradebook} would be overwritten. Keep your export under another name."
             )
         with folder.claimed():
-            yield cls(folder, options, outline)
+            yield cls(folder, options, outline, guide)
 
     def add(
         self, paths: Sequence[Path], student: str | None = None, received: str | None = None
@@ -136,6 +153,7 @@ class ClassRun:
     def undo(self, attempts: Sequence[Attempt]) -> None:
         for each in attempts:
             self.decisions.pop(each.id, None)
+            self._changed.add(each.id)
 
     def finish(self, renderer: Renderer, grade_all: GradeAll | None = None) -> None:
         """Without `grade_all`, every attempt must have its result already."""
@@ -145,9 +163,14 @@ class ClassRun:
         with_worksheet = {each.id for each in self._given if self._has_fresh_gradebook}
         self.enrolment = enrolment = book.enrol(record, self.decisions, with_worksheet)
         remember(self.options, folder)
-        folder.save(record, self.decisions)
+        self._save_decisions()  # first: without them, a mailed file would be a student of its own
+        folder.save(RECORD, record)
+        folder.save(GUIDE, self.guide)
 
         everyone = sorted(enrolment.facts.values(), key=lambda each: each.student)
+        self._decided = Decided(self.log, self.guide, record, folder, enrolment.register.groups)
+        for each in everyone:
+            self._decided.complete(each)
         # As it is read back, where a 4 has become 4.0.
         outline = msgspec.convert(msgspec.to_builtins(record.outline), Outline)
         shared = outline, self.options.due, self.options.timezone
@@ -155,9 +178,10 @@ class ClassRun:
         pages = StudentPages(
             folder, renderer, record.outline.title, everyone, shared, with_comments
         )
+        self.likenesses = Likenesses(folder, self.guide, outline, f"{code_digest()} {outline}")
         self._settle([each for each in everyone if not pages.reuse(each)], pages, grade_all)
-        record.shown = record.last_run
-        folder.save(record, self.decisions)
+        record.shown, record.answers = record.last_run, dict(sorted(record.answers.items()))
+        folder.save(RECORD, record)
         pages.close()
         self.moves = sorted(pages.moves, key=lambda each: each.student)
         self._write_summaries(renderer, pages, [pages.lines[each.student] for each in everyone])
@@ -183,6 +207,13 @@ class ClassRun:
         decision = msgspec.structs.replace(self.decisions.pop(attempt.id, Decision()), **changes)
         if decision != Decision():
             self.decisions[attempt.id] = decision
+        self._changed.add(attempt.id)
+
+    def _save_decisions(self) -> None:
+        for attempt in sorted(self._changed):
+            topic, decision = Topic("attempt", attempt), self.decisions.get(attempt)
+            if decision != self.log.value(topic) or self.log.is_disputed(topic):
+                self.decided.append(self.log.put(topic, decision))
 
     def _settle(
         self, changed: list[StudentFacts], pages: StudentPages, grade_all: GradeAll | None
@@ -197,7 +228,10 @@ class ClassRun:
                 results = {name: each.result for name, each in stored.items()}
                 bindings.extend(new := bind_overrides(facts, results, self.record.shown))
                 lasting = all(each.status != "grader_fault" for each in results.values())
+                self._decided.note_answers(facts, stored)
                 standing = standing_of(facts, stored, self.record.outline)
+                if standing.attempt:
+                    self.likenesses.add(standing.attempt, standing.result)
                 if any(not each.question for each in new):
                     self._notice_first_total(facts, standing)
                 pages.write(facts, standing, lasting)
@@ -234,9 +268,13 @@ class ClassRun:
     ) -> None:
         enrolment, outline = self.enrolment, self.record.outline
         ids = {each.label: sorted(set(each.ids.values())) for each in enrolment.facts}
+        attempts = {each.id: each for each in self.record.attempts}
+        authors = [Author(row.student, attempts[row.attempt]) for row in rows if row.work]
+        similar = self.likenesses.pairs(authors)
         self.summary = summary = ClassSummary(
-            outline, rows, enrolment.missing, enrolment.unknown, ids, self._answer
+            outline, rows, enrolment.missing, enrolment.unknown, ids, self._answer, similar
         )
+        self.folder.write("similar.csv", renderer.similar_csv(summary))
         self.folder.write("grades.csv", renderer.grades_csv(summary))
         uploads = Uploads(self.folder)
         uploads.write_gradebook(self.book, enrolment, pages, outline.scale.max_score or 1)

@@ -9,6 +9,7 @@ import msgspec
 from gradelab.grade.results import Result
 from gradelab.labcheck.result import QuestionResult
 
+from .marks import Marked
 from .record import FORMAT, Attempt
 
 
@@ -17,6 +18,7 @@ class HandScore:
     score: float
     reason: str
     is_for_group: bool
+    mark: Marked | None = None  # if it is for everyone who gave this answer
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,13 @@ class Standing:
     def shown_questions(self) -> list[QuestionResult]:
         public = self.result.public_questions
         return self.result.questions if public is None else public
+
+    def remarks_on(self, question: str) -> list[str]:
+        """What a person wrote about it. Students who may not see scores get the words alone."""
+        by_hand = self.overrides.get(question)
+        if by_hand and by_hand.mark:
+            return by_hand.mark.lines(with_points=self.shows_scores)
+        return [by_hand.reason] if by_hand and self.shows_scores else []
 
     def status_of(self, question: QuestionResult) -> str:
         """As the checks gave it, or as a score set by hand implies."""

@@ -13,6 +13,7 @@ from gradelab.labcheck.wording import printable
 
 from .record import Outline
 from .records.people import Person
+from .similarity.likenesses import Pair
 from .standing import Standing
 
 BINS = 10
@@ -26,6 +27,7 @@ class Cell(Struct, array_like=True):
     override: str  # its reason
     mistake: str | None
     behaviour: str
+    is_overridden: bool  # for this student alone, so that no mark matters
 
 
 class StudentLine(Struct):
@@ -86,6 +88,7 @@ def _cell(standing: Standing, question: QuestionResult) -> Cell:
         by_hand.reason if by_hand else "",
         question.mistake,
         question.behaviour,
+        bool(standing.total or (by_hand and not by_hand.mark)),
     )
 
 
@@ -105,6 +108,7 @@ class ClassSummary:
     unknown: list[str]
     ids: dict[str, list[str]]  # every id and address of each row, to search by
     answer: Callable[[StudentLine, str], QuestionResult | None]  # reads one question's result
+    similar: list[Pair]
 
     @cached_property
     def statuses(self) -> Counter[tuple[str, str]]:

@@ -61,9 +61,9 @@ def demo(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Make a sample class, and grade it."""
-    from gradelab.cli import authoring
+    from gradelab.cli import demo
 
-    authoring.demo(course or context.obj, out, confined=not no_sandbox)
+    demo.demo(course or context.obj, out, confined=not no_sandbox)
 
 
 @app.command()
@@ -195,6 +195,18 @@ def attempts(
     from gradelab.cli import attempts
 
     attempts.attempts(folder, who, run, attempts.Change(student, received, count, remove, undo))
+
+
+@app.command()
+def mark(
+    folder: Annotated[Path, Argument(metavar="DIR", help="An output folder of `grade`.")],
+    port: Annotated[int, Option(min=0, max=65535, help="By default, any free one.")] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Mark written answers, and look at what is flagged, in your browser."""
+    from gradelab.cli import marking
+
+    marking.mark(folder, port, open_browser=not no_browser)
 
 
 @app.command()

@@ -25,7 +25,7 @@ def attempts(out: Path, who: str | None, number: int | None, change: Change) -> 
     with ClassRun.open(out) as run:
         chosen = select(run, who, number)
         if change == Change():
-            _print_table(listing(run, chosen))
+            _print_table(listing(run, run.book.enrol(run.record, run.decisions, ()), chosen))
             return
         if not who and number is None:
             raise UserError("Say which: name an attempt's id, a student, or --run N.")
@@ -38,7 +38,7 @@ def attempts(out: Path, who: str | None, number: int | None, change: Change) -> 
             run.undo(chosen)
         run.decide(chosen, change.student, change.received, change.count, change.remove)
         run.finish(pages)
-        _print_table(listing(run, chosen))
+        _print_table(listing(run, run.enrolment, chosen))
     ids = {each.id for each in chosen}
     affected = {f.student for f in run.enrolment.facts.values() if ids & {e.id for e in f.attempts}}
     print_changes(run)
@@ -51,11 +51,17 @@ def _print_table(lines: list[Listed]) -> None:
     rows = [("student", "attempt", "run", "received", "checks", "", "from")]
     for each in lines:
         attempt = each.attempt
-        when = f"{attempt.submitted_at:%Y-%m-%d %H:%M}" if attempt.submitted_at else ""
-        when = when or ("late" if attempt.marked_late else "")
         source = "/".join(filter(None, [attempt.source, attempt.entry]))
         rows.append(
-            (each.student, attempt.id, str(attempt.run), when, each.score, each.state, source)
+            (
+                each.student,
+                attempt.id,
+                str(attempt.run),
+                each.received,
+                each.score,
+                each.state,
+                source,
+            )
         )
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))

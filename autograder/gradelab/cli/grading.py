@@ -1,5 +1,6 @@
 """`gradelab grade`."""
 
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ from gradelab.classroom.record import Outline
 from gradelab.classroom.records.classbook import ClassOptions
 from gradelab.classroom.run import ClassRun
 from gradelab.errors import GraderFault, UserError
+from gradelab.grade.guide import Guide
 from gradelab.grade.pool import LocalWorkers, Workers, grade_all, usable_cores
 from gradelab.grade.results import Result
 from gradelab.notebook.choice import NamedFiles
@@ -39,6 +41,13 @@ def grade(
     student: str | None = None,
     received: str | None = None,
 ) -> None:
+    if sys.platform == "win32":
+        raise UserError(
+            "Grading needs a sandbox, which Windows lacks. Use WSL: run `wsl --install` in "
+            "PowerShell and restart. Then, in Ubuntu, install gradelab into a virtual environment "
+            "under ~ and repeat this command; your files are under /mnt/c. "
+            "docs/installing.md has the steps."
+        )
     _check_paths(paths, out, is_about_a_file=bool(student or received))
     started, spec = time.monotonic(), current_spec(lab)
     fingerprint = {
@@ -47,7 +56,7 @@ def grade(
     }
     if not worker_options.confined:  # so that a run in the sandbox trusts none of these results
         fingerprint["sandbox"] = "off"
-    spec = replace(spec, fingerprint=fingerprint)
+    guide, spec = spec.guide, replace(spec, fingerprint=fingerprint, guide=Guide())
 
     def start_workers(jobs: int) -> Workers:
         if worker_options.scheduler:
@@ -64,7 +73,10 @@ def grade(
         workers = started_workers.enter_context(closing(start_workers(len(works))))
         yield from _with_progress(grade_all(spec, works, load, workers), len(works))
 
-    with ClassRun.open(out, options, Outline.of(spec)) as run, ExitStack() as started_workers:
+    with (
+        ClassRun.open(out, options, Outline.of(spec), guide) as run,
+        ExitStack() as started_workers,
+    ):
         if paths:
             run.add(paths, student, received)
         run.finish(pages, grade_these)
@@ -121,9 +133,13 @@ def print_summary(run: ClassRun) -> None:
         "For you to look at:",
         [f"{row.student}: {' '.join(row.concerns)}" for row in summary.needing_attention],
     )
+    alike = [f"{each.student} and {each.other}: {each.evidence}" for each in summary.similar]
+    say_some("Alike, which changes no score (see similar.csv):", alike, most=5)
     say_some("No submission:", [each.label for each in summary.missing])
     say_some("Not on the roster:", summary.unknown)
     say("", f"Grades:    {out / 'grades.csv'}", f"Report:    {(out / 'report.html').resolve()}")
+    if summary.waiting or summary.needing_attention or summary.similar:
+        say(f"To mark:   gradelab mark {shlex.quote(str(out))}")
     print_steps(run.steps)
 
 

@@ -16,8 +16,12 @@ def feedback_comment(standing: Standing) -> str:
     """HTML, with no tag but <br>."""
     lines = _about_the_total(standing)
     for each in standing.shown_questions:
-        if each.status != "passed" and not _is_set_by_hand(standing, each):
-            advice = f"{each.mistake_name}. {each.hint}" if each.mistake else each.message
+        by_hand = standing.overrides.get(each.name)
+        advice = f"{each.mistake_name}. {each.hint}" if each.mistake else each.message
+        if by_hand and by_hand.mark:
+            said = [advice] * (each.status != "unmarked") + standing.remarks_on(each.name)
+            lines.append(f"{each.name}: {_verdict(standing, each)}. {' · '.join(said)}")
+        elif each.status != "passed" and not (by_hand and standing.shows_scores):
             lines.append(f"{each.name}: {_verdict(standing, each)}. {advice}")
     texts = (escape(wording.printable(each), quote=False) for each in (*lines, *standing.notes))
     return "<br>".join(" ".join(each.split()) for each in texts)
@@ -34,8 +38,7 @@ def feedback_notebook(standing: Standing, title: str, group: str) -> str:
     cells = [f"<h1>{escape(title)}</h1>{_paragraphs([standing.name or standing.student, *total])}"]
     for each in standing.shown_questions:
         heading = f"<h3>{escape(each.name)}: {_verdict(standing, each)}</h3>"
-        if _is_set_by_hand(standing, each):
-            heading += _paragraphs([standing.overrides[each.name].reason])
+        heading += _paragraphs(standing.remarks_on(each.name))
         if each.status != "passed":
             heading += wording.as_html(each) if each.status != "unmarked" else ""
             heading += f"<pre>{escape(each.code)}</pre>" * bool(each.code)
@@ -63,10 +66,6 @@ def _about_the_total(standing: Standing) -> list[str]:
     if standing.unmarked:
         lines.append(f"Still to be marked by a person: {', '.join(standing.unmarked)}.")
     return [each for each in (*lines, standing.scaling, *standing.adjustments) if each]
-
-
-def _is_set_by_hand(standing: Standing, question: QuestionResult) -> bool:
-    return standing.shows_scores and question.name in standing.overrides
 
 
 def _verdict(standing: Standing, question: QuestionResult) -> str:

@@ -1,4 +1,4 @@
-"""The tables for a spreadsheet: a lab's grades.csv, and a term's."""
+"""The tables for a spreadsheet: a lab's grades.csv and similar.csv, and a term's."""
 
 import csv
 import io
@@ -25,6 +25,11 @@ def grades_csv(summary: ClassSummary) -> str:
         for row in summary.rows
     )
     return _csv(header, rows)
+
+
+def similar_csv(summary: ClassSummary) -> str:
+    rows = ([each.student, each.other, each.evidence] for each in summary.similar)
+    return _csv(["student", "other", "evidence"], (list(map(_as_text, each)) for each in rows))
 
 
 def term_csv(term: Term) -> str:

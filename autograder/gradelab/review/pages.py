@@ -17,14 +17,21 @@ from gradelab.labcheck import wording
 from . import cells
 from .code import highlighted
 from .comments import feedback_comment, feedback_notebook
-from .grades import grades_csv, number
+from .grades import grades_csv, number, similar_csv
 
-__all__ = ["feedback_comment", "feedback_notebook", "feedback_page", "grades_csv", "report_page"]
+__all__ = [
+    "feedback_comment",
+    "feedback_notebook",
+    "feedback_page",
+    "grades_csv",
+    "report_page",
+    "similar_csv",
+]
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    made = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
         undefined=StrictUndefined,
@@ -32,7 +39,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(
+    made.filters.update(
         number=number,
         highlighted=highlighted,
         prose=lambda text: Markup(wording.with_code_spans(text)),
@@ -40,7 +47,7 @@ def _environment() -> Environment:
         page_link=cells.page_link,
         state=cells.state,
     )
-    environment.globals.update(
+    made.globals.update(
         also=cells.also,
         score_cells=cells.score_cells,
         evidence=wording.evidence,
@@ -49,7 +56,7 @@ def _environment() -> Environment:
         marks=wording.MARKS,
         which_definition=wording.which_definition,
     )
-    return environment
+    return made
 
 
 def feedback_page(standing: Standing, title: str) -> str:
@@ -78,4 +85,4 @@ def scale_note(scale: Scale) -> str:
 
 
 def _page(template: str, **values: object) -> str:
-    return wording.printable(_environment().get_template(template).render(values))
+    return wording.printable(environment().get_template(template).render(values))

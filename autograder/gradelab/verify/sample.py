@@ -1,6 +1,8 @@
 """Generated students, made from a lab's own right answers and known mistakes."""
 
 import json
+import random
+import re
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from functools import cached_property
@@ -13,7 +15,24 @@ from gradelab.publish.notebooks import student_notebook
 from gradelab.verify.mutants import mutants
 
 CLASS_SIZE = 40
-_RIGHT_STUDENTS = 6
+_RIGHT_STUDENTS = 4
+_OWN_CELL = """# Before trusting this, I wanted to see if averaging twice changes anything at all.
+def running_means(numbers):
+    means, total = [], 0
+    for count, value in enumerate(numbers, 1):
+        total += value
+        means.append(round(total / count, 3))
+    return means
+
+# It only gets smoother, so the first pass is enough for what we need here.
+print(running_means(running_means([4, 8, 15, 16]))[-1] > 0)"""
+_RENAMED = {
+    "running_means": "smooth",
+    "numbers": "xs",
+    "means": "out",
+    "total": "acc",
+    "count": "n",
+}
 
 
 class Sampler:
@@ -77,27 +96,39 @@ class Sampler:
         return self.references[name]
 
     def demo_class(self) -> dict[str, str]:
-        """File name -> content: right answers, every known mistake, and a few accidents."""
+        """File name -> content: right answers, every known mistake, a few accidents, and a copy."""
         *_, last = self.references
-        first, right = next(iter(self.references)), self.references
-        odd = {**right, last: self._unnamed_mutant(last)}
+        first, rng, odd = next(iter(self.references)), random.Random(0), self._unnamed_mutant(last)
+
+        def right() -> dict[str, str]:
+            return {name: rng.choice(codes) for name, codes in self.rights.items()}
+
         accidents = [
             {},
-            {**right, last: self.with_body(last, "while True:\n        pass")},
-            {**right, first: self.with_body(first, "import os\n    os._exit(1)")},
-            odd,
-            odd,
+            {**right(), last: self.with_body(last, "while True:\n        pass")},
+            {**right(), first: self.with_body(first, "import os\n    os._exit(1)")},
+            {**right(), last: odd},
+            {**right(), last: odd},
         ]
-        mistaken = [dict(right) for _ in range(CLASS_SIZE - _RIGHT_STUDENTS - len(accidents) - 1)]
+        mistaken = [right() for _ in range(CLASS_SIZE - _RIGHT_STUDENTS - len(accidents) - 3)]
         students = cycle(mistaken)
         for name, known in self.mistakes.items():
             each_once = list(dict(reversed(known)).values())[::-1]
             # The mistake listed first is made more often, as one always is in a real class.
             for code in [*each_once, *each_once[:1] * (len(each_once) // 5)][: len(mistaken)]:
                 next(students)[name] = code
-        answers = [*map(self.right_in_style, range(_RIGHT_STUDENTS)), *mistaken, *accidents]
-        texts = [json.dumps(self.notebook(each), indent=1) for each in answers]
-        texts.append(
+        copied, disguised = right(), re.sub(r"\w+", lambda e: _RENAMED.get(e[0], e[0]), _OWN_CELL)
+        notebooks = [
+            *(self.notebook(right()) for _ in range(_RIGHT_STUDENTS)),
+            *(self.notebook(copied, [each]) for each in (_OWN_CELL, disguised)),
+            *map(self.notebook, (*mistaken, *accidents)),
+        ]
+        page = (
             "<!DOCTYPE html>\n<html><body>A notebook's web page, saved by mistake.</body></html>\n"
         )
-        return {f"student-{number:03}.ipynb": text for number, text in enumerate(texts, 1)}
+        return as_files(notebooks) | {f"student-{CLASS_SIZE:03}.ipynb": page}
+
+
+def as_files(notebooks: Iterable[dict[str, Any]]) -> dict[str, str]:
+    numbered = enumerate(notebooks, 1)
+    return {f"student-{number:03}.ipynb": json.dumps(each, indent=1) for number, each in numbered}

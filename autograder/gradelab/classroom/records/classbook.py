@@ -7,7 +7,8 @@ from datetime import datetime
 
 from msgspec import structs
 
-from gradelab.classroom.record import NO_ATTEMPT, Attempt, Decision, Outline, Record
+from gradelab.classroom.decisions import Decision
+from gradelab.classroom.record import NO_ATTEMPT, Attempt, Outline, Record
 from gradelab.classroom.records.numbers import some
 from gradelab.errors import UserError
 
@@ -294,6 +295,8 @@ def _chosen(
             f"A new attempt has arrived since you chose {chosen}, which still counts. Choose again "
             "with `gradelab attempts`."
         )
+    if sum(bool(number) for number, _ in choices) > 1:
+        attention.append(f"Several attempts were chosen, and {chosen} counts. Choose again.")
     return chosen if run else None
 
 

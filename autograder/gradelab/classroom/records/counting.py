@@ -70,7 +70,7 @@ def bind_overrides(facts: StudentFacts, results: Results, shown: int) -> list[Bi
 
 def refuse_duplicates(student: str, overrides: Iterable[Override]) -> None:
     first: dict[tuple[str | None, str | None], Override] = {}
-    for each in overrides:
+    for each in (each for each in overrides if each.place):
         if (other := first.setdefault((each.question, each.attempt), each)) is not each:
             raise UserError(
                 f"{each.place}: {other.place.rpartition(', ')[2]} already overrides "

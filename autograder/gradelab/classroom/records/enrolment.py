@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from gradelab.classroom.record import Attempt, Decision
+from gradelab.classroom.decisions import Decision
+from gradelab.classroom.record import Attempt
 
 from .people import Directory, Person
 from .table import squash, words
@@ -78,7 +79,10 @@ class Register:
         return person
 
     def _add_accounts(self, accounts: Iterable[list[Attempt]]) -> None:
-        senders = {Person.of(own): own for own in accounts}
+        joined: dict[str, list[Attempt]] = defaultdict(list)
+        for own in accounts:  # one user may have two repositories
+            joined[own[-1].ids.get("github", "").casefold() or own[-1].sender] += own
+        senders = {Person.of(own): own for own in joined.values()}
         for sender, own in list(senders.items()):
             # These platforms put a group's name where a student's would be.
             name, has_groups = sender.name or sender.aliases[0], own[0].platform in _WITH_GROUPS

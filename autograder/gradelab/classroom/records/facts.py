@@ -4,12 +4,13 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from gradelab.classroom.marks import Marked
 from gradelab.classroom.record import Attempt
 
 
 class Override(Struct):
     student: str  # as typed
-    place: str  # the file and line, for an error
+    place: str  # the file and line, for an error; empty if it was set on the marking page
     question: str | None  # None for the total
     score: float
     reason: str
@@ -28,3 +29,5 @@ class StudentFacts(Struct):
     attention: list[str]
     reply_to: str  # its path in feedback.zip
     group: str  # set if that feedback goes to a whole group
+    marks: dict[str, dict[str, Marked]] = {}  # by attempt and question
+    accepted: dict[str, list[str]] = {}  # by attempt, the remarks that need nothing more

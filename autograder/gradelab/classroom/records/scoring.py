@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from gradelab.classroom.marks import Marked
 from gradelab.classroom.record import NO_ATTEMPT, Attempt, Outline, StoredResult
 from gradelab.classroom.standing import HandScore, Standing
 from gradelab.grade.results import Result, Scale
+from gradelab.labcheck.result import QuestionResult
 
 from .counting import Results, counting, has_work, is_order_a_guess, is_same_work
 from .facts import Override, StudentFacts
@@ -23,6 +25,9 @@ def standing_of(
     same = {each.id for each in facts.attempts if attempt and is_same_work(each, attempt)}
     own = [each for each in facts.overrides if each.attempt in (same or {NO_ATTEMPT})]
     by_hand = {each.question: HandScore(each.score, each.reason, each.is_for_group) for each in own}
+    marks = facts.marks.get(attempt.id, {}) if attempt else {}
+    disputed = [name for name, each in marks.items() if each.is_disputed and name not in by_hand]
+    by_hand = {**dict(_from_marks(marks, result)), **by_hand}
     when = attempt.submitted_at if attempt else None
     standing = Standing(
         facts.student,
@@ -33,6 +38,7 @@ def standing_of(
         attempts=[each.id for each in facts.attempts],
         overrides={q.name: by_hand[q.name] for q in result.questions if q.name in by_hand},
         total=by_hand.get(None),
+        unmarked=disputed,
         submitted_at=when,
         days_late=days_late(when, facts.due) if when and facts.due else None,
         notes=[*_attempt_notes(facts, attempt, results), *result.notes],
@@ -47,8 +53,19 @@ def standing_of(
         *_unapplied(facts.overrides, own, standing),
         *facts.attention,
     ]
+    accepted = facts.accepted.get(attempt.id if attempt else "", ())
+    concerns = [each for each in concerns if each not in accepted]
     made_with = {"submission": attempt.work, **stored[attempt.id].fingerprint} if attempt else {}
     return replace(standing, concerns=concerns, fingerprint=made_with)
+
+
+def _from_marks(marks: Mapping[str, Marked], result: Result) -> Iterator[tuple[str, HandScore]]:
+    """A mark never takes away what the checks gave."""
+    for each in result.questions:
+        mark = marks.get(each.name)
+        if mark and (mark.points is not None or (mark.comment and each.status != "unmarked")):
+            score = max(each.score, mark.points or 0)
+            yield each.name, HandScore(score, "; ".join(mark.lines()) or "Marked.", True, mark)
 
 
 def _scored(standing: Standing, scale: Scale) -> Standing:
@@ -58,7 +75,11 @@ def _scored(standing: Standing, scale: Scale) -> Standing:
     # A result that cannot be made again may be from when the lab had other points.
     scale = Scale(sum(each.max_score for each in questions), scale.max_score, scale.score_threshold)
     earned = sum(standing.points(each) or 0 for each in questions)
-    unmarked = [each.name for each in questions if standing.points(each) is None]
+    unmarked = [
+        each.name
+        for each in questions
+        if standing.points(each) is None or each.name in standing.unmarked
+    ]
     score: float | None = scale.score(earned)
     if unmarked and scale.score_threshold is not None and not score:
         score = None  # the marks may yet carry it over the threshold
@@ -69,14 +90,20 @@ def _scored(standing: Standing, scale: Scale) -> Standing:
         unmarked=unmarked,
         scaling=_scaling(earned, scale, bool(unmarked)),
         adjustments=[
-            f"{each.name} marked {show(by_hand.score)}: {by_hand.reason}"
-            if each.status == "unmarked"
-            else f"{each.name} set to {show(by_hand.score)} (was {show(each.score)}): "
-            + by_hand.reason
+            _adjustment(each, by_hand)
             for each in questions
             if (by_hand := overrides.get(each.name))
+            if not by_hand.mark or by_hand.score != each.score or each.status == "unmarked"
         ],
     )
+
+
+def _adjustment(question: QuestionResult, by_hand: HandScore) -> str:
+    """A mark's words are many, and stand with its question."""
+    why = "." if by_hand.mark else f": {by_hand.reason}"
+    if question.status == "unmarked":
+        return f"{question.name} marked {show(by_hand.score)}{why}"
+    return f"{question.name} set to {show(by_hand.score)} (was {show(question.score)}){why}"
 
 
 def _scaling(earned: float, scale: Scale, so_far: bool) -> str:
@@ -139,8 +166,9 @@ def _why_not(result: Result) -> str:
 def _open_questions(standing: Standing) -> Iterator[str]:
     """What the grader wanted a person to look at, unless one has since set that score."""
     if not standing.total:
+        settled = tuple(f"`{name}`" for name, each in standing.overrides.items() if not each.mark)
         for concern in standing.result.attention:
-            if not any(concern.startswith(f"`{name}`") for name in standing.overrides):
+            if not concern.startswith(settled):
                 yield concern
     yield from standing.attempt.attention if standing.attempt else ()
 
@@ -168,13 +196,15 @@ def _doubts_about_attempts(
 
 
 def _unapplied(overrides: list[Override], own: list[Override], standing: Standing) -> Iterator[str]:
-    decided = {each.question for each in own}
+    last = {each.question: each for each in own}
     for each in overrides:
         what = f"The override of {each.question or 'the total'} ({show(each.score)})"
-        if each.question not in decided and standing.attempt:
-            yield (
-                f"{what} was not made on the attempt that counts, and is not applied. Delete its "
-                f'row, or write {standing.attempt.id} in its "attempt" column.'
+        if each.question not in last and standing.attempt:
+            cure = f'Delete its row, or write {standing.attempt.id} in its "attempt" column.'
+            yield f"{what} was not made on the attempt that counts, and is not applied. " + (
+                cure if each.place else "Set it again if it still holds."
             )
+        elif each in own and (row := last[each.question]).score != each.score:
+            yield f"{what} is not applied, since there is another: {show(row.score)}."
         elif each in own and not standing.total and each.question not in standing.overrides:
             yield f"{what} is not applied, since that could not be graded. Override the total."

@@ -1,0 +1,1 @@
+"""Which submissions share what is rare in their class. It is evidence, and changes no score."""

@@ -1,0 +1,117 @@
+"""Finding the pairs in a class that share more of what is rare than chance would explain.
+
+Evidence is counted in bits. Only those who hold a rare trait are ever paired, so the time grows
+with the class, and not with its square.
+"""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .profiles import Profile
+from .traits import KIND_BITS, Kind
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+_BITS_OF_A_RUN = np.array([0.35, 2, 1.5])  # by its kind, when it is very rare
+_VERY_RARE_BITS = 5  # one student in 32
+# A copier takes most answers as they are, and rewrites or mends the rest.
+_TAKEN, _REWRITTEN, _DIFFERENT = 0.6, 0.15, 0.25
+_CLASSES_PER_FALSE_PAIR = 100
+
+
+@dataclass
+class Shared:
+    one: int
+    other: int
+    bits: float
+    runs: dict[Kind, int]
+    same_code: list[int]  # these two are questions, by their place
+    same_fault: list[int]
+
+
+def rare_limit(size: int) -> int:
+    """The most students who can hold something that still counts as rare."""
+    return min(size // 2, max(10, min(size // 20, 30)))
+
+
+class Comparison:
+    def __init__(self, profiles: Sequence[Profile], ordinary_shapes: Collection[int]) -> None:
+        self._size = size = len(profiles)
+        traits = np.frombuffer(b"".join(each.traits for each in profiles), np.int64)
+        owners = np.repeat(np.arange(size), [len(each.traits) // 8 for each in profiles])
+        bits = self._surprise(traits)
+        rare = bits > 0
+        self._traits, self._owners, self._bits = traits[rare], owners[rare], bits[rare]
+        self._shapes = np.array([each.shapes for each in profiles], np.int64)
+        self._faults = np.array([each.faults for each in profiles], np.int64)
+        self._shape_bits = self._surprise_by_question(self._shapes)
+        self._shape_bits[np.isin(self._shapes, list(ordinary_shapes))] = 0
+        self._fault_bits = self._surprise_by_question(self._faults)
+
+    def rare_traits(self, one: int, other: int) -> set[int]:
+        own, theirs = (self._traits[self._owners == each] for each in (one, other))
+        return set(np.intersect1d(own, theirs).tolist())
+
+    def pairs(self) -> Iterator[Shared]:
+        size = self._size
+        by_runs, at = self._holding_the_same(self._traits, self._owners)
+        by_answers = [
+            *self._answering_alike(self._shapes, self._shape_bits),
+            *self._answering_alike(self._faults, self._fault_bits),
+        ]
+        pairs, which = np.unique(np.concatenate([by_runs, *by_answers]), return_inverse=True)
+        which, kinds = which[: len(at)], self._traits[at] % (1 << KIND_BITS)
+        weights = _BITS_OF_A_RUN[kinds] * np.minimum(self._bits[at] / _VERY_RARE_BITS, 1)
+        runs = [np.bincount(which[kinds == each], minlength=len(pairs)) for each in Kind]
+
+        one, other = np.divmod(pairs, size)
+        is_same = self._shapes[one] == self._shapes[other]
+        is_alike = self._faults[one] == self._faults[other]
+        code = np.where(is_same, self._shape_bits[one] + math.log2(_TAKEN), 0).clip(0)
+        fault = np.where(is_alike, self._fault_bits[one] + math.log2(_REWRITTEN), 0).clip(0)
+        differs = ~is_same & (fault == 0) & (self._shapes[one] != 0) & (self._shapes[other] != 0)
+        answers = (np.maximum(code, fault) + differs * math.log2(_DIFFERENT)).sum(axis=1)
+        # Other answers that differ do not explain a long passage that is the same.
+        bits = np.bincount(which, weights, len(pairs)) + answers.clip(0)
+
+        enough = math.log2(_CLASSES_PER_FALSE_PAIR * max(1, math.comb(size, 2)))
+        for each in np.flatnonzero(bits >= enough):
+            yield Shared(
+                int(one[each]),
+                int(other[each]),
+                float(bits[each]),
+                {kind: int(runs[kind][each]) for kind in Kind},
+                np.flatnonzero(code[each]).tolist(),
+                np.flatnonzero(fault[each]).tolist(),
+            )
+
+    def _surprise(self, values: Integers) -> Floats:
+        """Of meeting each in another student. 0 if that never happens, or is not rare."""
+        _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+        is_rare = (counts > 1) & (counts <= rare_limit(self._size))
+        bits = np.log2(max(self._size - 1, 1) / np.maximum(counts - 1, 1)) * is_rare
+        return np.asarray(bits[which] * (values != 0), np.float64)
+
+    def _surprise_by_question(self, table: Integers) -> Floats:
+        return np.stack([self._surprise(column) for column in table.T], axis=1)
+
+    def _answering_alike(self, table: Integers, bits: Floats) -> Iterator[Integers]:
+        for question in range(table.shape[1]):
+            owners = np.flatnonzero(bits[:, question])
+            yield self._holding_the_same(table[owners, question], owners)[0]
+
+    def _holding_the_same(self, values: Integers, owners: Integers) -> tuple[Integers, Integers]:
+        """A number for the pair, and the value's place, for each value that two owners hold."""
+        order = np.argsort(values, kind="stable")
+        pairs, places, left = [owners[:0]], [order[:0]], np.arange(len(order))
+        for gap in range(1, rare_limit(self._size)):
+            left = left[left + gap < len(order)]
+            left = left[values[order[left]] == values[order[left + gap]]]
+            pairs.append(owners[order[left]] * self._size + owners[order[left + gap]])
+            places.append(order[left])
+        return np.concatenate(pairs), np.concatenate(places)

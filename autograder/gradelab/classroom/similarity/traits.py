@@ -1,0 +1,98 @@
+"""The traits of a text: runs of its words, and of its code without the names and the layout."""
+
+import builtins
+import keyword
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import lru_cache
+from zlib import crc32
+
+KIND_BITS = 2
+
+
+class Kind(IntEnum):
+    """In the lowest bits of a trait."""
+
+    CODE = 0
+    COMMENT = 1
+    PROSE = 2
+
+
+RUN_LENGTH = {Kind.CODE: 10, Kind.COMMENT: 4, Kind.PROSE: 6}
+MAX_CHARACTERS = 50_000  # of a cell
+
+# Brackets, commas and the like are layout as often as they are meaning, and are left out.
+_TOKEN = re.compile(
+    r"""(?P<remark>\#.*|\"\"\"(?s:.*?)(?:\"\"\"|\Z)|'''(?s:.*?)(?:'''|\Z))"""
+    r"""|"[^"\n]*"?|'[^'\n]*'?|\.?[^\W\d]\w*|\d[\w.]*|[-+*/%@<>=!&|^~\[{]"""
+)
+_WORD = re.compile(r"\w+")
+_KEPT_NAMES = {*keyword.kwlist, *(each for each in dir(builtins) if not each.startswith("_"))}
+_NAME = "name"
+
+Token = tuple[str, int]  # with its offset in the text
+Run = tuple[int, int, int]  # a trait, and the offsets of its first and last token
+
+
+@lru_cache(4096)
+def traits_of(text: str, is_code: bool) -> frozenset[int]:
+    return frozenset(trait for trait, _, _ in runs(text, is_code))
+
+
+def runs(text: str, is_code: bool) -> Iterator[Run]:
+    text = text[:MAX_CHARACTERS]
+    if not is_code:
+        yield from _runs(_words(text, 0), Kind.PROSE)
+        return
+    code, remarks = _tokens(text)
+    yield from _runs([(_NAME if _is_name(e) else e, at) for e, at in code], Kind.CODE)
+    yield from _runs(remarks, Kind.COMMENT)
+
+
+@lru_cache(4096)
+def shape(code: str) -> int:
+    """Equal for code that differs only in its names, comments and layout. Never 0."""
+    numbers: dict[str, int] = {}
+    tokens = (
+        str(-numbers.setdefault(each, len(numbers) + 1)) if _is_name(each) else each
+        for each in spelling(code)
+    )
+    return number(" ".join(tokens))
+
+
+@lru_cache(4096)
+def spelling(code: str) -> tuple[str, ...]:
+    return tuple(each for each, _ in _tokens(code[:MAX_CHARACTERS])[0])
+
+
+@lru_cache(16384)
+def number(text: str) -> int:
+    """The same in every process, unlike the hash of a text. Never 0."""
+    return crc32(text.encode(errors="replace")) + 1
+
+
+def _tokens(code: str) -> tuple[list[Token], list[Token]]:
+    """Of the code, and of its comments and docstrings."""
+    tokens, remarks = [], []
+    for match in _TOKEN.finditer(code):
+        if match.lastgroup:
+            remarks += _words(match[0], match.start())
+        else:
+            tokens.append((match[0].replace("'", '"'), match.start()))
+    return tokens, remarks
+
+
+def _words(text: str, offset: int) -> list[Token]:
+    return [(each[0].casefold(), offset + each.start()) for each in _WORD.finditer(text)]
+
+
+def _is_name(token: str) -> bool:
+    return token.isidentifier() and token not in _KEPT_NAMES
+
+
+def _runs(tokens: list[Token], kind: Kind) -> Iterator[Run]:
+    numbers, length = [number(each) for each, _ in tokens], RUN_LENGTH[kind]
+    for at, run in enumerate(zip(*(numbers[each:] for each in range(length)), strict=False)):
+        trait = hash(run) >> KIND_BITS << KIND_BITS | kind
+        yield trait, tokens[at][1], tokens[at + length - 1][1]

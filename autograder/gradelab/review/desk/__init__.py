@@ -1,0 +1,1 @@
+"""The marking page: everything in an output folder that needs a person."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import hints
 from gradelab.authoring import Draw, QuestionChecks, edit
-from mistakes import add_step_mistakes
+from mistakes import add_hard_coded_rate, add_step_mistakes
 
 MAX_COST_CALLS = 250  # the short cases take under 50 steps, so only an endless loop gets here
 
@@ -61,7 +61,7 @@ def add_descent_rule(q: QuestionChecks, cost: str, gradient: str) -> None:
             f"    total = 0\n{loop}",
         ),
     )
-    add_step_mistakes(q, "alpha", 0.01, 0.001, 0.0001)
+    add_step_mistakes(q, "alpha")
     q.mistake(
         "Step replaces theta",
         "θ becomes the step itself, and where it was is lost. `=-` is not `-=`: it assigns a "
@@ -151,8 +151,12 @@ def add_descent_rule(q: QuestionChecks, cost: str, gradient: str) -> None:
         "In each entry of the log the cost comes first, then θ.",
         edit("[cost, theta]", "[theta, cost]"),
     )
+    q.general("results-in-the-wrong-order", edit(finish, "return log, theta"))
+
+
+def add_hard_coded_arguments(q: QuestionChecks, cost: str) -> None:
+    add_hard_coded_rate(q, "alpha", 0.01, 0.001, 0.0001)
     q.mistake(
         *hints.HARD_CODED_START,
         edit(f"cost = {cost}", f"theta = np.zeros(len(theta)); cost = {cost}"),
     )
-    q.general("results-in-the-wrong-order", edit(finish, "return log, theta"))

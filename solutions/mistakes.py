@@ -180,8 +180,8 @@ def add_line_gradient_mistakes(q: QuestionChecks, of: Function, intercept: str, 
     q.general("results-in-the-wrong-order", edit("len(y))", "len(y))[::-1]", of=of))
 
 
-def add_step_mistakes(q: QuestionChecks, rate: str, *usual_rates: float) -> None:
-    """For a reference that steps by `- rate * slope`. Students may write in the `usual_rates`."""
+def add_step_mistakes(q: QuestionChecks, rate: str) -> None:
+    """For a reference that steps by `- rate * slope`."""
     q.mistake(
         "Climbs instead of descending",
         "The gradient points uphill, and so do your steps. Which way should a step go?",
@@ -192,6 +192,9 @@ def add_step_mistakes(q: QuestionChecks, rate: str, *usual_rates: float) -> None
         f"Your steps are as long as the whole gradient. `{rate}` should scale every one of them.",
         edit(f"{rate} * ", ""),
     )
+
+
+def add_hard_coded_rate(q: QuestionChecks, rate: str, *usual_rates: float) -> None:
     q.mistake(
         "Hard-coded learning rate",
         f"You wrote in one particular rate. Use the `{rate}` that is passed in.",

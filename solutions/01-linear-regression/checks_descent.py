@@ -1,6 +1,6 @@
 """Gradient descent. Run by checks.py, with its names."""
 
-from descent import MAX_COST_CALLS, add_descent_rule, long_way
+from descent import MAX_COST_CALLS, add_descent_rule, add_hard_coded_arguments, long_way
 from edges import add_negatives, add_tiny
 from gradelab.authoring import edit, limited
 
@@ -61,6 +61,7 @@ add_tiny(q, gradient_descent, "theta", "y")
 q.edge("over 1,000 steps", draw=long_descent, long=True)
 
 add_descent_rule(q, cost="cost_fun(h, theta, x, y)", gradient="gradient(h, theta, x, y)")
+add_hard_coded_arguments(q, cost="cost_fun(h, theta, x, y)")
 q.mistake(
     "Ignores the cost passed in",
     "You call `J` by name. Call `cost_fun`, so that the descent can watch any cost.",

@@ -1,6 +1,6 @@
 """Gradient descent. Run by checks.py, with its names."""
 
-from descent import MAX_COST_CALLS, add_descent_rule, long_way
+from descent import MAX_COST_CALLS, add_descent_rule, add_hard_coded_arguments, long_way
 from gradelab.authoring import edit, limited
 
 
@@ -62,6 +62,7 @@ q.edge(
 q.edge("over 1,000 steps", draw=long_descent, long=True)
 
 add_descent_rule(q, cost="fJ(theta, X, y)", gradient="fdJ(theta, X, y)")
+add_hard_coded_arguments(q, cost="fJ(theta, X, y)")
 STEP = "theta = theta - alpha * fdJ(theta, X, y)"
 q.mistake(*IGNORES_THE_FUNCTIONS)
 q.mistake(

@@ -60,7 +60,8 @@ def stop_if(condition):
     return f"if {condition}:{LINE}    break{LINE}"
 
 
-mistakes.add_step_mistakes(q, "lr", 0.3, 0.1, 0.01)
+mistakes.add_step_mistakes(q, "lr")
+mistakes.add_hard_coded_rate(q, "lr", 0.3, 0.1, 0.01)
 mistakes.add_early_return(q, descend)
 q.mistake(
     "Step replaces x",

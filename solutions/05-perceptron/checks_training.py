@@ -54,7 +54,8 @@ q.mistake(
     edit(MOVE_W, ""),
     edit(MOVE_W, "", MOVE_B, ""),
 )
-mistakes.add_step_mistakes(q, "lr", 0.1, 0.01, 0.002)
+mistakes.add_step_mistakes(q, "lr")
+mistakes.add_hard_coded_rate(q, "lr", 0.1, 0.01, 0.002)
 q.mistakes["climbs-instead-of-descending"].answers.append(edit("b - lr", "b + lr"))
 q.mistakes["learning-rate-unused"].answers.append(edit("lr * db", "db"))
 mistakes.add_early_return(q, train_perceptron)

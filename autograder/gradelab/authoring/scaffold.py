@@ -8,7 +8,7 @@ from gradelab.authoring.course import Course
 from gradelab.errors import UserError
 from gradelab.files import ENGINE, read_text, write_tree
 
-_IGNORED = "/dist/\n/demo/\n/kept/\n__pycache__/\n.ipynb_checkpoints/\n"
+from .shipped import MANIFEST, file_digest, manifest_text, shipped_files
 
 
 def copy_course(folder: Path) -> None:
@@ -16,17 +16,10 @@ def copy_course(folder: Path) -> None:
         raise UserError(
             f"{folder} is not empty. Choose a new folder, so that nothing is overwritten."
         )
-    shipped = Course.shipped()
-    sources = [*shipped.solutions.rglob("*"), *shipped.root.glob("data/*"), shipped.config_file]
-    files: dict[str, str | bytes] = {
-        path.relative_to(shipped.root).as_posix(): path.read_bytes()
-        for path in sources
-        if path.is_file() and "__pycache__" not in path.parts
-    }
-    write_tree(
-        folder,
-        {**files, "solutions/seed.txt": secrets.token_hex(16) + "\n", ".gitignore": _IGNORED},
-    )
+    files = shipped_files()
+    manifest = manifest_text({name: file_digest(content) for name, content in files.items()})
+    seed = secrets.token_hex(16) + "\n"
+    write_tree(folder, {**files, "solutions/seed.txt": seed, MANIFEST: manifest})
 
 
 def free_folder(course: Course, name: str) -> Path:

@@ -43,8 +43,22 @@ class Target(StrEnum):
     COLAB = "colab"
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"gradelab {version('gradelab')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _common(context: typer.Context, course: CourseOption = None) -> None:
+def _common(
+    context: typer.Context,
+    course: CourseOption = None,
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
     context.obj = course
 
 
@@ -72,6 +86,14 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
     from gradelab.cli import authoring
 
     authoring.init(folder)
+
+
+@app.command()
+def update(context: typer.Context, course: CourseOption = None) -> None:
+    """Bring the shipped files that you have not edited up to this version."""
+    from gradelab.cli import updating
+
+    updating.update(_root(context, course))
 
 
 @app.command()

@@ -80,7 +80,7 @@ def run_cells(
     sandbox: Sandbox, cells: list[str], seconds: float = STATEMENT_SECONDS
 ) -> list[Failure]:
     """To their end, trying no question. Cells are numbered from 1."""
-    job = Job(dict(enumerate(cells, 1)))
+    job = Job(dict(enumerate(cells, 1)), renders=True)
     with closing(NotebookRun(sandbox, job, RunLimits(seconds))) as run:
         next(run.checkpoints(set(), lambda name, definition, span: definition), None)
     return list(run.failures.values())

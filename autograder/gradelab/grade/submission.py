@@ -139,31 +139,9 @@ class NotebookGrading:
     def _run(
         self, sandbox: Sandbox, options: RunOptions, names: list[str], exact: bool = False
     ) -> list[Failure]:
-        cells = options.cells_to_run(self._notebook.code, self._key)
-        passed = set(self._key.names) - set(names)
-        job = Job(
-            cells, self._choice.modules, options.pass_over, frozenset(passed), checks=self._checks
-        )
-        limits = RunLimits(SHORT_SECONDS if self._quick else self._seconds, self._quick, exact)
-        promised = dict.fromkeys(names, 0.0)
-        self._runners.update({name: [] for name in names})
-        with closing(NotebookRun(sandbox, job, limits, partial(lend, sandbox, self._key))) as run:
-            for runner in run.checkpoints(passed, partial(remarks.located, cells=cells)):
-                for name in filter(runner.definitions.__contains__, names):
-                    question = self._key.question(name)
-                    self._runners[name].append(runner)
-                    promised[name] = max(promised[name], self._scored.preview(question, runner))
-                    passed |= {name} if promised[name] == question.points and not exact else set()
-            self._scored.reopen(names)
-            self._unscored.reopen(names)
-            results = [self._scored.result(name) for name in names]
-            for name in names:  # now, while no other run has the sandbox
-                self._scored.explained(name)
-                if not self._spec.show_hidden:
-                    self._unscored.explained(name)
-        lost = [each for each in results if each.score < each.max_score]
-        won = {each.name for each in results if each.score == each.max_score}
-        self._lost = [name for name in self._lost if name not in won]
+        with closing(self._new_run(sandbox, options, names, exact)) as run:
+            promised = self._try_at_checkpoints(run, names, exact)
+            lost = self._settle(names)
         if run.ends_early_at is not None and lost and not self._quick:
             self._attention.append(
                 f"It hangs or crashes in so many places that it was run only to cell "
@@ -178,6 +156,43 @@ class NotebookGrading:
         if doubtful and not exact:
             self._run(sandbox, options, doubtful, exact=True)
         return list(run.failures.values())
+
+    def _new_run(
+        self, sandbox: Sandbox, options: RunOptions, names: list[str], exact: bool
+    ) -> NotebookRun:
+        cells = options.cells_to_run(self._notebook.code, self._key)
+        others = frozenset(self._key.names) - set(names)
+        job = Job(cells, self._choice.modules, options.pass_over, others, checks=self._checks)
+        limits = RunLimits(SHORT_SECONDS if self._quick else self._seconds, self._quick, exact)
+        return NotebookRun(sandbox, job, limits, partial(lend, sandbox, self._key))
+
+    def _try_at_checkpoints(
+        self, run: NotebookRun, names: list[str], exact: bool
+    ) -> dict[str, float]:
+        """Collects each question's runners. Returns the most that its public cases promised."""
+        promised, passed = dict.fromkeys(names, 0.0), set(self._key.names) - set(names)
+        self._runners.update({name: [] for name in names})
+        for runner in run.checkpoints(passed, partial(remarks.located, cells=run.cells)):
+            for name in filter(runner.definitions.__contains__, names):
+                question = self._key.question(name)
+                self._runners[name].append(runner)
+                promised[name] = max(promised[name], self._scored.preview(question, runner))
+                if promised[name] == question.points and not exact:
+                    passed.add(name)
+        return promised
+
+    def _settle(self, names: list[str]) -> list[QuestionResult]:
+        """Scores them with their new runners. Returns those that lose points."""
+        self._scored.reopen(names)
+        self._unscored.reopen(names)
+        results = [self._scored.result(name) for name in names]
+        for name in names:  # now, while no other run has the sandbox
+            self._scored.explained(name)
+            if not self._spec.show_hidden:
+                self._unscored.explained(name)
+        won = {each.name for each in results if each.score == each.max_score}
+        self._lost = [name for name in self._lost if name not in won]
+        return [each for each in results if each.name not in won]
 
     def _disputed(self) -> list[str]:
         """Lost here, though the notebook says that it passed, or says nothing and it raises."""
@@ -198,31 +213,34 @@ class NotebookGrading:
         theirs = plain_versions(self._notebook.saved.versions, self._spec.requirements)
         cause = "It may have been changed after that check."
         if not theirs.items() <= sandbox.environment.versions.items():
-            if self._quick:
-                raise OutOfPatience
-            try:
-                other = sandbox_like(theirs)
-            except OSError as error:
-                cause = f"The student's versions ({described(theirs)}) could not be had: {error}"
-                self._attention += [
-                    f"`{name}` may be right there. {cause}"
-                    for name in disputed
-                    if name not in self._notebook.saved.passed
-                ]
-            else:
-                before, failures = self._lost, self._run_in(other)
-                used = other.environment.versions
-                if won := [f"`{name}`" for name in before if name not in self._lost]:
-                    self._failures = failures
-                    self._notes.append(f"Graded {', '.join(won)} under {described(used)}.")
-                if not theirs.items() <= used.items():
-                    cause = f"The student ran {described(theirs)}, and the closest here is "
-                    cause += f"{described(used)}."
+            cause = self._run_under(theirs, disputed, sandbox_like) or cause
         self._attention += [
             f"`{name}` passed its check in the student's notebook, and loses points here. {cause}"
             for name in self._lost
             if name in self._notebook.saved.passed
         ]
+
+    def _run_under(
+        self, versions: dict[str, str], disputed: list[str], sandbox_like: SandboxLike
+    ) -> str | None:
+        """Returns how that fell short of running under them, if it did."""
+        if self._quick:
+            raise OutOfPatience
+        try:
+            other = sandbox_like(versions)
+        except OSError as error:
+            cause = f"The student's versions ({described(versions)}) could not be had: {error}"
+            unproven = (name for name in disputed if name not in self._notebook.saved.passed)
+            self._attention += [f"`{name}` may be right there. {cause}" for name in unproven]
+            return cause
+        before, failures = self._lost, self._run_in(other)
+        used = other.environment.versions
+        if won := [f"`{name}`" for name in before if name not in self._lost]:
+            self._failures = failures
+            self._notes.append(f"Graded {', '.join(won)} under {described(used)}.")
+        if versions.items() <= used.items():
+            return None
+        return f"The student ran {described(versions)}, and the closest here is {described(used)}."
 
     def _with_context(self, result: QuestionResult) -> tuple[QuestionResult, str | None]:
         notebook, name = self._notebook, result.name

@@ -80,9 +80,11 @@ def _answer_pattern(key: Key) -> re.Pattern[str]:
 
 
 def _why_unrelated(notebook: Notebook, key: Key, resembles: bool) -> str | None:
+    if notebook.lab == key.lab:
+        return None
     text = "\n".join([*map(str.strip, notebook.code.values()), *notebook.prose.values()])
     found = {*_answer_pattern(key).findall(text)}
-    if notebook.lab not in ("", key.lab) and len(found) * 2 < max(len(key.checked), 1):
+    if notebook.lab and len(found) * 2 < max(len(key.checked), 1):
         return f"is the notebook of another lab, {notebook.lab}"
     if not (found or notebook.lab or resembles):
         return "defines none of this lab's functions; it may belong to another lab"

@@ -43,6 +43,7 @@ from .messages import (
     pack_replies,
     read_request,
 )
+from .rendering import Rendering
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class GuestExecution(Execution):
     def __init__(self, handout: Handout) -> None:
         shell = start_shell(ModuleType("__main__"), os.environ["IPYTHONDIR"])
         super().__init__(shell, [*handout.questions.values()], handout.lesson_names)
-        self._handout = handout
+        self._handout, self._rendering = handout, Rendering(shell)
         self._channel: int | None = None
         self._dropped: frozenset[Span] = frozenset()
         self._snapshots: list[dict[str, object]] = []
@@ -89,13 +90,17 @@ class GuestExecution(Execution):
             Path(name).write_bytes(content)
             if name.removesuffix(".py") not in sys.stdlib_module_names:
                 sys.modules.pop(name.removesuffix(".py"), None)
+        # Any other answer is made by the cells themselves, which might read a picture back.
+        if self._functions.issuperset(self.questions) and not job.renders:
+            self._rendering.skip()
         with quietly():
             self.lent = {each.name: each.make(None, self._given) for each in job.lent}
             self.namespace.update(self.lent)
             self.run(job.cells, job.pass_over, self._handout.seed, job.checks)
             self.finish()
             self._reply(Idle())
-            self._answer_probes()
+            with self._rendering.for_real():
+                self._answer_probes()
 
     def may_run(self, span: Span) -> bool:
         if span not in self._dropped:
@@ -120,7 +125,8 @@ class GuestExecution(Execution):
             if (own := self._answer_spans(name))
         }
         self._reply(Paused(definitions, spans))
-        self._answer_probes()
+        with self._rendering.for_real():
+            self._answer_probes()
         self._restore(self._snapshots[-1])
 
     def _answer_spans(self, name: str) -> list[Span]:

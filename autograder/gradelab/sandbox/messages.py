@@ -24,6 +24,10 @@ from gradelab.labcheck.values import MAX_DEPTH, MAX_NUMBERS, Labelled, Opaque, V
 HEADER = struct.Struct("!I")
 OUT_OF_MEMORY = 77  # a guest's exit status
 _MAX_NESTING = 3 * MAX_DEPTH + 70  # an array may have 64 dimensions
+_SKLEARN_PARTS = """
+    cluster compose datasets decomposition ensemble feature_extraction impute mixture naive_bayes
+    neighbors neural_network pipeline svm tree
+"""
 # Slow imports are made once, in the warm process, when a submission first imports one of these.
 WARMABLE = {
     "pandas": "pandas",
@@ -35,6 +39,7 @@ WARMABLE = {
     "sklearn": "sklearn.linear_model",
     "KMeans": "sklearn.cluster",
     "seaborn": "seaborn",
+    **{f"sklearn.{each}": f"sklearn.{each}" for each in _SKLEARN_PARTS.split()},
 }
 
 
@@ -65,6 +70,7 @@ class Job:
     dropped: frozenset[Span] = frozenset()  # statements that stopped an earlier guest
     checks: Checks = field(default_factory=dict)
     lent: Sequence[Solution] = ()  # these stand for the student's answers throughout
+    renders: bool = False  # even what nobody will see
 
 
 @dataclass(frozen=True)
@@ -127,6 +133,7 @@ class Idle:
 # A span announces a statement. A number is a guest's process id, or its exit status.
 Reply = Ready | Refused | int | Idle | Span | Failed | Paused | Asked | Mark | Outcome
 
+_PLAIN = {float, bool}
 _FRAME = msgspec.msgpack.Decoder(list[tuple[str, msgspec.Raw]])
 _DECODERS = {kind.__name__: msgspec.msgpack.Decoder(kind) for kind in get_args(Reply)}
 
@@ -163,7 +170,7 @@ def _framed(body: bytes) -> bytes:
 
 def _checked(reply: Reply) -> Reply:
     if isinstance(reply, Returned) and type(reply.value) is not float:
-        return replace(reply, value=_value(reply.value))
+        return Returned(_value(reply.value), reply.printed)
     if isinstance(reply, Asked):
         return replace(reply, arguments=list(map(_value, reply.arguments)))
     return reply
@@ -173,9 +180,11 @@ def _value(sent: Any, depth: int = 0) -> Value:
     """The one type that msgspec cannot check, since it is recursive."""
     if depth > _MAX_NESTING:
         raise ValueError
+    if type(sent) is list:  # by far the commonest
+        if _PLAIN.issuperset(map(type, sent)):
+            return sent
+        return [_value(each, depth + 1) for each in sent]
     match sent:
-        case list():
-            return sent if {*map(type, sent)} == {float} else [_value(e, depth + 1) for e in sent]
         case float() | bool() | None:
             return sent
         case str() if len(sent) <= MAX_NUMBERS:

@@ -38,7 +38,6 @@ NOTEBOOK_FACTOR = 3  # once all statements have taken this many limits, each get
 MAX_STOPS = 40
 MAX_FAILURES = 1000
 
-_WARMABLE_WORD = re.compile("|".join(WARMABLE))
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from|%pylab)\b.*")
 _pickled_probes = WeakKeyDictionary[Group, bytes]()
 
@@ -86,9 +85,10 @@ class NotebookRun:
         self, sandbox: Sandbox, job: Job, limits: RunLimits, lend: Lend | None = None
     ) -> None:
         self._sandbox, self._limits, self._lend = sandbox, limits, lend
+        self.cells = job.cells
         self._job = replace(job, cells=_without_setup(job, sandbox))
-        imports = _IMPORT.findall("\n".join(self._job.cells.values()))
-        self._warm = sorted({*_WARMABLE_WORD.findall(" ".join(imports))})
+        imports = " ".join(_IMPORT.findall("\n".join(self._job.cells.values())))
+        self._warm = [word for word in WARMABLE if word in imports]
         self._guest: Guest | None = None
         self._stay = ExitStack()
         self._passed_at: list[frozenset[str]] = []  # by checkpoint, for a later guest to be told
@@ -132,7 +132,7 @@ class NotebookRun:
         if self._guest and (
             group.question in self._revealed
             or (is_quotable and self._saw_secrets and not is_only_compared)
-            or (self._limits.exact and self._position != index)
+            or (self._limits.exact and self._position > index)
         ):
             self.close()
         if not (self._guest and self._position >= index) and not self._reach(index):
@@ -256,12 +256,9 @@ class NotebookRun:
 
 def _without_setup(job: Job, sandbox: Sandbox) -> Cells:
     """The warm process has run those cells already, if the notebook begins as the handout does."""
-    setup, cells = sandbox.handout.setup, list(job.cells.items())
-    is_unchanged = [source.strip() for _, source in cells[: len(setup)]] == setup
-    if (
-        is_unchanged
-        and sandbox.ready().setup_is_done
-        and sandbox.files.keys().isdisjoint(job.modules)
-    ):
-        return dict(cells[len(setup) :])
+    if sandbox.ready().setup_is_done and sandbox.files.keys().isdisjoint(job.modules):
+        cells, ours = list(job.cells.items()), sandbox.handout.setup
+        for setup in (ours, ours[1:]):  # a peer's handout lacks the cell that loads our checks
+            if [source.strip() for _, source in cells[: len(setup)]] == setup:
+                return dict(cells[len(setup) :])
     return job.cells

@@ -12,7 +12,9 @@ _HANDOUT = "../handout"
 
 
 def is_overfull(scratch: Path, pid: int) -> bool:
-    sizes, folders = _removed_but_held(scratch, pid), [str(scratch)]
+    # Looking into a process is slow. A folder that never had a new entry has no removed one.
+    is_untouched = scratch.stat().st_mtime_ns == 0
+    sizes, folders = [] if is_untouched else _removed_but_held(scratch, pid), [str(scratch)]
     while folders and len(sizes) <= MAX_ENTRIES:
         try:
             with (
@@ -59,6 +61,7 @@ def clear(scratch: Path) -> None:
         entry.rmdir()
     for link in links.keys() - intact:
         link.symlink_to(links[link])
+    os.utime(scratch, (0, 0))  # which no guest can do, on Linux
 
 
 def _unlock_if_folder(path: Path) -> bool:

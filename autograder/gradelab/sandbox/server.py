@@ -10,9 +10,7 @@ import resource
 import signal
 import socket
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from importlib import import_module
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec, all_suffixes
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -20,7 +18,7 @@ from typing import NoReturn
 
 from gradelab.errors import UserError
 
-from . import confine, readable, shims
+from . import confine, readable, shims, warming
 from .guest import GuestExecution
 from .messages import (
     OUT_OF_MEMORY,
@@ -85,7 +83,7 @@ def _run_setup(room: Path, handout: Handout) -> tuple[GuestExecution, bool]:
     execution = GuestExecution(handout)
     # Files that the set-up writes are cleared away, so each guest must write them again.
     wrote = {name for name in os.listdir() if not name.startswith(".")} - files
-    gc.freeze()
+    warming.warm([])
     gc.set_threshold(20_000)
     gc.enable()
     return execution, not (execution.has_failed or wrote)
@@ -96,7 +94,7 @@ def _confine(room: Path, python: list[str], policy: SandboxPolicy) -> Callable[[
 
     def warm_everything() -> None:
         extensions = [Path(path).name.partition(".")[0] for path in python if "lib-dynload" in path]
-        _warm([*WARMABLE.values(), *extensions])
+        warming.import_all([*WARMABLE.values(), *extensions])
 
     nowhere = os.open(os.devnull, os.O_RDWR)
     statm = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else None
@@ -132,14 +130,6 @@ def _confine(room: Path, python: list[str], policy: SandboxPolicy) -> Callable[[
     return confine_guest
 
 
-def _warm(modules: Sequence[str]) -> None:
-    for name in modules:
-        if name not in sys.modules:
-            with suppress(ImportError):  # the lab does not list it
-                import_module(name)
-                gc.freeze()  # a collection in a guest would copy every page that it touches
-
-
 def _serve(
     control: socket.socket, confine_guest: Callable[[], None], execution: GuestExecution
 ) -> None:
@@ -152,7 +142,7 @@ def _serve(
                 guests.remove(int(text))
                 control.sendall(pack_replies(_end(int(text))))
                 continue
-            _warm([WARMABLE[word] for word in text.decode().split()])
+            warming.warm(WARMABLE[word] for word in text.decode().split())
             if (pid := os.fork()) == 0:
                 control.close()
                 _become_guest(channels[0], confine_guest, execution)

@@ -43,6 +43,7 @@ class Guest:
         self._unsent, self._received = bytearray(), bytearray()
         self._next_tick = time.monotonic() + TICK_SECONDS
         self._is_open = True
+        self._poller = select.poll()
         self._cpu_seconds = 0.0  # as of the last tick
         self.seconds_used = 0.0  # computing, or asleep
 
@@ -101,14 +102,15 @@ class Guest:
         if not self._is_open:
             time.sleep(TICK_SECONDS / 10)
             return False
-        poller = select.poll()
-        poller.register(self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0))
-        for _, events in poller.poll(TICK_SECONDS * 1000):
-            if events & select.POLLOUT:
-                try:
-                    del self._unsent[: self._channel.send(self._unsent)]
-                except ConnectionError:
-                    self._unsent.clear()
+        try:
+            if self._unsent:
+                del self._unsent[: self._channel.send(self._unsent)]
+        except BlockingIOError:
+            pass
+        except ConnectionError:
+            self._unsent.clear()
+        self._poller.register(self._channel, select.POLLIN | select.POLLOUT * bool(self._unsent))
+        for _, events in self._poller.poll(TICK_SECONDS * 1000):
             if events & ~select.POLLOUT:
                 data = b""
                 with suppress(ConnectionError):

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable
-
-from nbformat import v4
+from textwrap import indent
 
 from gradelab.errors import UserError
 
@@ -22,6 +21,7 @@ AUTHORS_CELL = (
 )
 AUTHORS_LINE = re.compile(rf"(?m)^{re.escape(AUTHORS_CELL)} *$\n?")
 
+_MARKED_LINES = re.compile(rf"(?m)^([^\S\n]*).*{BEGIN}.*\n(?:.*\n)*?.*{END}.*")
 _OTTERS = re.compile(r"# ?SOLUTION\b|SOLUTION NO PROMPT|# (BEGIN|END) PROMPT|# SEED\s*$", re.M)
 _OTTERS_REGION = re.compile(r"(?m)^\s*# BEGIN SOLUTION")
 # Whatever either peer would keep from students, outside a question's cell.
@@ -100,9 +100,6 @@ def otters_stub(source: str) -> str:
 
 
 def stub(source: str, replacement: str = CODE_STUB) -> str:
-    """Without markers, the whole cell is the answer."""
-    from nbgrader.preprocessors import ClearSolutions
-
-    cell = v4.new_code_cell(source, metadata={"nbgrader": {"solution": True}})
-    clear = ClearSolutions(code_stub={"python": replacement})
-    return str(clear.preprocess_cell(cell, {"language": "python"}, 0)[0].source)
+    """As nbgrader makes it. Without markers, the whole cell is the answer."""
+    stubbed, count = _MARKED_LINES.subn(lambda found: indent(replacement, found[1]), source)
+    return stubbed if count else replacement

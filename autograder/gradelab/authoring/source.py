@@ -87,9 +87,12 @@ class LabSource(HandedOut):
             if self.ends_its_question(cell):
                 yield Landmark.of(CHECK.format(cell.question), is_check=True)
 
-    def key(self, seed: str) -> Key:
+    def key(self, seed: str, only: str | None = None) -> Key:
         """The public cases, and hidden ones drawn from `seed`. It holds no solution."""
-        questions = [self._with_hidden_cases(each, seed) for each in self.public_key.questions]
+        questions = [
+            self._with_hidden_cases(each, seed) if only in (None, each.name) else each
+            for each in self.public_key.questions
+        ]
         return replace(self.public_key, questions=questions)
 
     def practice_key(self, seed: str) -> Key:

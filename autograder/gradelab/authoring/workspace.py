@@ -28,7 +28,7 @@ def as_in_the_notebook(lab: LabFolder) -> Iterator[None]:
         del sys.path[: len(folders)]
         sys.dont_write_bytecode = wrote_bytecode
         for name, module in list(sys.modules.items()):
-            if str(Path(vars(module).get("__file__") or "").parent) in folders:
+            if module and os.path.dirname(vars(module).get("__file__") or "") in folders:
                 del sys.modules[name]
 
 

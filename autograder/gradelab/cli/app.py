@@ -138,12 +138,14 @@ def verify(
     seeds: Annotated[
         int, Option(min=1, help="How many hidden seeds to try, the course's first.")
     ] = 1,
+    watch: Annotated[bool, Option("--watch", help="Prove again after each edit.")] = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Prove that the labs' checks are sound."""
-    from gradelab.cli import authoring
+    from gradelab.cli import verifying
 
-    authoring.verify(_root(context, course), labs or [], seeds, confined=not no_sandbox)
+    run = verifying.watch if watch else verifying.verify
+    run(_root(context, course), labs or [], seeds, confined=not no_sandbox)
 
 
 @app.command()

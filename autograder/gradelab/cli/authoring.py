@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
-from gradelab.authoring.course import Course, LabFolder
+from gradelab.authoring.course import Course
 from gradelab.errors import UserError
 from gradelab.files import write_tree
 from gradelab.terminal import say, say_some
+
+from .startup import prepare_for_labs
+from .verifying import verify
 
 
 def init(folder: Path) -> None:
@@ -31,6 +34,7 @@ def new(root: Path, name: str) -> None:
 
 def build(root: Path, prefixes: list[str]) -> None:
     labs = Course.at(root).labs(prefixes)
+    prepare_for_labs()
     from gradelab.publish.build import build as build_lab
 
     for lab in labs:
@@ -43,6 +47,7 @@ def build(root: Path, prefixes: list[str]) -> None:
 
 
 def import_lab(root: Path, notebook: Path, name: str, confined: bool) -> None:
+    prepare_for_labs()
     from gradelab.importing.folder import import_notebook
 
     course = Course.at(root)
@@ -57,9 +62,9 @@ def import_lab(root: Path, notebook: Path, name: str, confined: bool) -> None:
     say_some("Changed or not carried over:", imported.remarks, most=len(imported.remarks))
     say(
         "",
-        "The tests run unchanged, in the sandbox, beside the student's code. That protects your "
-        "machine, your files and other students' grades. It does not stop code that is written to "
-        "fool a test from doing so, as it could with the peer.",
+        "`grade` runs the tests unchanged, in the sandbox, beside the student's code. That "
+        "protects your machine, your files and other students' grades. It does not stop code that "
+        "is written to fool a test from doing so, as it could with the peer.",
         "",
     )
     try:
@@ -71,40 +76,9 @@ def import_lab(root: Path, notebook: Path, name: str, confined: bool) -> None:
     say(f"Next: `gradelab build {name}`, or `gradelab grade {name} SUBMISSIONS -o DIR`.")
 
 
-def verify(root: Path, prefixes: list[str], seeds: int, confined: bool) -> None:
-    problems = sum(_report(lab, seeds, confined) for lab in Course.at(root).labs(prefixes))
-    if problems:
-        raise UserError(f"{problems} problem(s), listed above. Fix them before the lab goes out.")
-
-
-def _report(lab: LabFolder, seeds: int, confined: bool) -> int:
-    """Proves the lab, prints what was found, and counts the problems."""
-    from gradelab.authoring.source import LabSource
-    from gradelab.verify.proof import prove
-
-    source = LabSource(lab)
-    proof = prove(source, seeds, confined)
-    counts = {
-        "questions": len(source.declared),
-        "right answers": proof.right_answers,
-        "named mistakes": proof.mistakes,
-        "mutants": proof.mutants,
-        "imported tests": proof.imported_tests,
-    }
-    found = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    say(f"{'✗' if proof.problems else '✓'} {lab.name}: {found}")
-    for line in [
-        *(f"Equivalent mutant of {each}" for each in proof.equivalents),
-        *(f"Note: {each}" for each in dict.fromkeys(proof.notes)),
-        *proof.problems,
-    ]:
-        first, *rest = line.split("\n")
-        say(f"  - {first}", *(f"      {each}" for each in rest))
-    return len(proof.problems)
-
-
 def export(root: Path, target: str, prefix: str, out: Path) -> None:
     lab = Course.at(root).lab(prefix)
+    prepare_for_labs()
     from gradelab.publish.export.targets import export as export_lab
 
     say(*export_lab(target, lab, out))

@@ -11,9 +11,10 @@ from gradelab.labcheck.comparison import same
 from gradelab.labcheck.edits import Editor, applied
 from gradelab.labcheck.findings import Trial
 from gradelab.labcheck.key import Case, Key
-from gradelab.labcheck.outcomes import Returned
+from gradelab.labcheck.outcomes import Returned, matches
 from gradelab.labcheck.values import numbers
 
+from .first_look import first_look
 from .mutants import mutants
 
 CPU_SECONDS = 0.05  # a slip that hangs is never named
@@ -30,8 +31,10 @@ def collisions(source: LabSource, key: Key, name: str) -> Iterator[tuple[bool, s
     declared = checks.mistakes.keys() & key.question(name).mistakes.keys()
     rights = [source.code(name, each) for each in checks.right_answers]
     for right in [source.lesson.references[name].source, *rights]:
-        for code in _slips(ast.unparse(ast.parse(right))):
+        for code in dict.fromkeys(_slips(ast.unparse(ast.parse(right)))):
             namespace = source.with_answer(code)
+            if _rules_out(first_look(source.public_key, name, namespace, CPU_SECONDS), declared):
+                continue
             public = assess_here(source.public_key, namespace, CPU_SECONDS).alone(name).result
             if (mistake := public.mistake or "") not in declared - told:
                 continue
@@ -43,6 +46,14 @@ def collisions(source: LabSource, key: Key, name: str) -> Iterator[tuple[bool, s
                     "case that tells them apart would cure that."
                 )
                 yield (False, found) if case.edge else (True, f"{found}\n{code}")
+
+
+def _rules_out(trial: Trial, mistakes: set[str]) -> bool:
+    """A slip is named only for a mistake that fails each main case as it does."""
+    case = trial.case
+    known = (each for name in mistakes for way in case.mistakes.get(name, ()) for each in way)
+    is_telling = case.has_one_outcome and not (trial.right or case.edge)
+    return is_telling and not any(matches(trial.outcome, each, case.tolerance) for each in known)
 
 
 def _parting_case(trials: list[Trial], mistake: str) -> Case | None:

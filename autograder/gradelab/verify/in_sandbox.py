@@ -1,9 +1,11 @@
 """The solved notebook before the real grader, in the real sandbox."""
 
 import json
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from gradelab.authoring.imported import ImportedTests
 from gradelab.authoring.loading import LESSON_SECONDS
@@ -17,9 +19,22 @@ from gradelab.labcheck.wording import details
 from gradelab.publish.notebooks import student_notebook
 from gradelab.sandbox.messages import SandboxPolicy
 
+from .plain_run import grade_plainly
+
+Grade = Callable[[list[str]], Result]  # of a notebook's code cells
+_ON_WINDOWS = (
+    "Windows has no sandbox, so the solved notebook and the untouched handout ran in a plain "
+    "Python. Before the lab goes out, run `gradelab verify` where you will grade, as in WSL: only "
+    "that runs every picture, with only the lab's packages, and shows that one mistake costs once."
+)
+
 
 def sandbox_findings(source: LabSource, key: Key, confined: bool) -> Iterator[tuple[bool, str]]:
     """Each with whether it is a problem, and not only worth knowing."""
+    if sys.platform == "win32":
+        yield False, _ON_WINDOWS
+        yield from _grading_findings(source, key, partial(grade_plainly, source, key), [])
+        return
     lesson, policy = source.lesson, SandboxPolicy(confined, secrets=(str(source.lab.course.root),))
     with closing(Grader(replace(source.spec(key), solved_cells=[]), policy)) as grader:
         cells = [cell for cell in lesson.cells if cell.statements]
@@ -34,16 +49,23 @@ def sandbox_findings(source: LabSource, key: Key, confined: bool) -> Iterator[tu
                 ),
             )
             return
-        try:
-            failing = list(_failing_solutions(source, key, grader))
-            yield from ((True, each) for each in failing or _costing_twice(source, grader))
-            yield from _earning_blanks(source, grader)
-        except UserError as refusal:
-            yield True, str(refusal)
+        grade = partial(_grade, grader)
+        yield from _grading_findings(source, key, grade, _costing_twice(source, grade))
 
 
-def _failing_solutions(source: LabSource, key: Key, grader: Grader) -> Iterator[str]:
-    result = _grade(grader, source.solved_cells())
+def _grading_findings(
+    source: LabSource, key: Key, grade: Grade, once_it_passes: Iterable[str]
+) -> Iterator[tuple[bool, str]]:
+    try:
+        failing = list(_failing_solutions(source, key, grade))
+        yield from ((True, each) for each in failing or once_it_passes)
+        yield from _earning_blanks(source, grade)
+    except UserError as refusal:
+        yield True, str(refusal)
+
+
+def _failing_solutions(source: LabSource, key: Key, grade: Grade) -> Iterator[str]:
+    result = grade(source.solved_cells())
     for each in shortfalls(key, result.questions):
         declared = source.declared[each.name]
         if not isinstance(declared, ImportedTests):
@@ -59,9 +81,9 @@ def _failing_solutions(source: LabSource, key: Key, grader: Grader) -> Iterator[
                 )
 
 
-def _costing_twice(source: LabSource, grader: Grader) -> Iterator[str]:
+def _costing_twice(source: LabSource, grade: Grade) -> Iterator[str]:
     for left_out in source.checks:
-        for each in _grade(grader, source.solved_cells(without=left_out)).questions:
+        for each in grade(source.solved_cells(without=left_out)).questions:
             if each.name in source.checks.keys() - {left_out} and each.score < each.max_score:
                 yield (
                     f"{source.checks[each.name].place}: without an answer to {left_out}, the "
@@ -70,10 +92,10 @@ def _costing_twice(source: LabSource, grader: Grader) -> Iterator[str]:
                 )
 
 
-def _earning_blanks(source: LabSource, grader: Grader) -> Iterator[tuple[bool, str]]:
+def _earning_blanks(source: LabSource, grade: Grade) -> Iterator[tuple[bool, str]]:
     """What an imported test gives for nothing is its author's decision."""
     cells = [each.source for each in student_notebook(source).cells if each.cell_type == "code"]
-    for each in _grade(grader, cells).questions:
+    for each in grade(cells).questions:
         if each.score:
             declared = source.declared[each.name]
             yield (

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass
 
 _OPERATORS: dict[type, list[type]] = {
@@ -51,10 +51,11 @@ def mutants(source: str) -> list[Mutant]:
     tree = ast.parse(source)
     original = ast.unparse(tree)
     found: dict[str, Mutant] = {}
-    for index, node in enumerate(_body_nodes(tree)):
+    for parent, node in _body_nodes(tree):
         for replacement in _changes(node):
-            copy = deepcopy(tree)
-            code = ast.unparse(_Replace(_body_nodes(copy)[index], replacement).visit(copy))
+            _swap(parent, node, replacement)
+            code = ast.unparse(tree)
+            _swap(parent, replacement, node)
             for old, new in zip(original.split("\n"), code.split("\n"), strict=True):
                 if old != new:
                     found[code] = Mutant(
@@ -70,27 +71,30 @@ def _is_noise(old: ast.AST, new: ast.AST) -> bool:
     return False
 
 
-def _body_nodes(tree: ast.Module) -> list[ast.AST]:
+def _body_nodes(tree: ast.Module) -> list[tuple[ast.AST, ast.AST]]:
+    """Each after its parent."""
     (answer,) = tree.body
     assert isinstance(answer, ast.FunctionDef | ast.ClassDef)
     functions = answer.body if isinstance(answer, ast.ClassDef) else [answer]
     bodies = (each.body for each in functions if isinstance(each, ast.FunctionDef))
-    return [node for body in bodies for statement in body for node in ast.walk(statement)]
+    parents = {child: each for each in ast.walk(tree) for child in ast.iter_child_nodes(each)}
+    nodes = (node for body in bodies for statement in body for node in ast.walk(statement))
+    return [(parents[node], node) for node in nodes]
 
 
-class _Replace(ast.NodeTransformer):
-    def __init__(self, old: ast.AST, new: ast.AST) -> None:
-        self._old, self._new = old, new
-
-    def visit(self, node: ast.AST) -> ast.AST:
-        return self._new if node is self._old else self.generic_visit(node)
+def _swap(parent: ast.AST, old: ast.AST, new: ast.AST) -> None:
+    for name, value in ast.iter_fields(parent):
+        if isinstance(value, list):
+            value[:] = [new if each is old else each for each in value]
+        elif value is old:
+            setattr(parent, name, new)
 
 
 def _changes(node: ast.AST) -> Iterator[ast.AST]:
     def changed(**fields: object) -> ast.AST:
-        copy = deepcopy(node)
-        vars(copy).update(fields)
-        return copy
+        twin = copy(node)
+        vars(twin).update(fields)
+        return twin
 
     match node:
         case ast.BinOp() | ast.AugAssign() | ast.BoolOp():

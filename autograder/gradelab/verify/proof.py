@@ -1,9 +1,10 @@
 """Running right, wrong, mutated and cheating answers through a lab's checks."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from gradelab.authoring.code import place_of
@@ -19,7 +20,9 @@ from gradelab.publish.handout import handout_files
 from gradelab.publish.leaks import leaks, module_functions
 from gradelab.publish.otter_files import valid_config
 
+from .background import in_background
 from .collisions import collisions
+from .first_look import first_look
 from .handout import handout_problems
 from .in_sandbox import sandbox_findings
 from .mutants import Mutant, mutants
@@ -39,34 +42,74 @@ class Proof:
     mutants: int = 0
     imported_tests: int = 0
 
+    def add(self, other: "Proof") -> None:
+        for name, found in vars(other).items():
+            setattr(self, name, getattr(self, name) + found)
 
-def prove(source: LabSource, seeds: int = 1, confined: bool = True) -> Proof:
+    def add_findings(self, findings: Iterable[tuple[bool, str]]) -> None:
+        """Each with whether it is a problem."""
+        for is_sure, found in findings:
+            (self.problems if is_sure else self.notes).append(found)
+
+
+def prove(source: LabSource, seeds: int = 1, confined: bool = True, workers: int = 1) -> Proof:
     """Under the course's hidden seed and, for `seeds` above 1, others made from it."""
-    proof, seed = Proof(), source.lab.course.seed
-    keys = [source.key(f"{seed}+{n}" if n else seed) for n in range(seeds)]
-    files = handout_files(source)
+    proof, keys = Proof(), _keys(source, seeds)
     proof.imported_tests = sum(len(e.cases) for e in keys[0].questions if e.kind == "tests")
+    tasks: list[Callable[[], Proof]] = [partial(_prove_handout, source, keys[0])]
+    tasks += [each for name in source.checks for each in _question_tasks(source, name, keys)]
+    with in_background(tasks, workers) as parts:
+        proof.add_findings(sandbox_findings(source, keys[0], confined))
+        for part in parts:
+            proof.add(part)
+    return proof
+
+
+def prove_question(source: LabSource, name: str, seeds: int, workers: int) -> Proof:
+    """The part of `prove` that concerns that question alone."""
+    proof, keys = Proof(), _keys(source, seeds, only=name)
+    with in_background(_question_tasks(source, name, keys), workers) as parts:
+        for part in parts:
+            proof.add(part)
+    return proof
+
+
+def _keys(source: LabSource, seeds: int, only: str | None = None) -> list[Key]:
+    seed = source.lab.course.seed
+    return [source.key(f"{seed}+{n}" if n else seed, only) for n in range(seeds)]
+
+
+def _prove_handout(source: LabSource, key: Key) -> Proof:
     valid_config(source.lab.settings)
-    proof.problems += [*leaks(files, source, keys[0]), *handout_problems(source)]
-    for is_sure, found in sandbox_findings(source, keys[0], confined):
-        (proof.problems if is_sure else proof.notes).append(found)
-    for public in (each for each in source.public_key.questions if each.name in source.checks):
-        prover = _QuestionProver(source, public, proof)
-        proof.problems += prover.declarations()
-        proof.problems += prover.right_answers(source.public_key, "the public cases")
-        if not public.provisional:
-            proof.problems += prover.wrong_answers(source.public_key, "the public cases")
-        proof.problems += prover.stub(keys[0])
-        proof.problems += prover.picture_functions()
-        for is_sure, collision in collisions(source, keys[0], public.name):
-            (proof.problems if is_sure else proof.notes).append(collision)
-        problems: dict[str, str] = {}
-        for number, key in enumerate(keys):
-            for problem in prover.under(key):
-                problems.setdefault(
-                    problem, f"{problem} (Under extra seed {number}.)" if number else problem
-                )
-        proof.problems += problems.values()
+    return Proof([*leaks(handout_files(source), source, key), *handout_problems(source)])
+
+
+def _question_tasks(source: LabSource, name: str, keys: list[Key]) -> list[Callable[[], Proof]]:
+    return [partial(each, source, name, keys) for each in (_prove_checks, _prove_names)]
+
+
+def _prove_checks(source: LabSource, name: str, keys: list[Key]) -> Proof:
+    proof, public = Proof(), source.public_key.question(name)
+    prover = _QuestionProver(source, public, proof)
+    proof.problems += prover.declarations()
+    proof.problems += prover.right_answers(source.public_key, "the public cases")
+    if not public.provisional:
+        proof.problems += prover.wrong_answers(source.public_key, "the public cases")
+    proof.problems += prover.stub(keys[0])
+    proof.problems += prover.picture_functions()
+    problems: dict[str, str] = {}
+    for number, key in enumerate(keys):
+        for problem in prover.under(key):
+            problems.setdefault(
+                problem, f"{problem} (Under extra seed {number}.)" if number else problem
+            )
+    proof.problems += problems.values()
+    return proof
+
+
+def _prove_names(source: LabSource, name: str, keys: list[Key]) -> Proof:
+    proof = Proof()
+    proof.add_findings(collisions(source, keys[0], name))
     return proof
 
 
@@ -292,6 +335,9 @@ class _QuestionProver:
         return assess_here(key, namespace).alone(self._name).result
 
     def _passes(self, key: Key, namespace: dict[str, Any]) -> bool:
+        first = first_look(key, self._name, namespace, MUTANT_CPU_SECONDS)
+        if not (first.right or first.case.edge):
+            return False
         return assess_here(key, namespace, MUTANT_CPU_SECONDS).alone(self._name).result.works
 
 

@@ -27,7 +27,7 @@ from .storage import dumps, loads
 from .watchdog import TimeIsUp, run_limited
 
 _WALL_CLOCK_SECONDS = 180
-_START = "import sys; from labcheck.rerun import main; main(sys.argv[1])"
+START = "import sys; from labcheck.rerun import main; main(sys.argv[1])"
 
 
 def check_saved(notebook: SavedNotebook, folder: Path) -> tuple[list[QuestionResult], list[str]]:
@@ -53,7 +53,7 @@ def _run_in_a_copy(notebook: SavedNotebook, folder: Path, options: RunOptions) -
         exchange.write_text(dumps([notebook, options]))
         try:
             subprocess.run(
-                [sys.executable, "-c", _START, exchange],
+                [sys.executable, "-c", START, exchange],
                 cwd=copy,
                 env={**os.environ, "MPLBACKEND": "agg"},
                 stdin=subprocess.DEVNULL,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from .definitions import Definition, inspect_definition
@@ -35,9 +35,13 @@ class Runner(Protocol):
 class LocalRunner:
     key: Key
     namespace: dict[str, Any]
+    _definitions: dict[str, Definition] = field(default_factory=dict)
 
     def definition(self, question: Question) -> Definition:
-        return inspect_definition(question, self.key.checked, self.namespace)
+        if question.name not in self._definitions:
+            found = inspect_definition(question, self.key.checked, self.namespace)
+            self._definitions[question.name] = found
+        return self._definitions[question.name]
 
     def run(
         self, group: Group, seconds: float, substitutes: Sequence[Substitute]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import ctypes
 import sys
 import threading
@@ -37,20 +38,21 @@ def _watched_by_a_thread(action: Callable[[], T], cpu_seconds: float) -> T:
     cpu_deadline = time.process_time() + cpu_seconds
     wall_deadline = time.monotonic() + cpu_seconds * WALL_CLOCK_FACTOR
     running = True
-    finished = threading.Event()
+    finished = threading.Lock()
+    finished.acquire()
 
     def watch() -> None:
-        while not finished.wait(_SECONDS_BETWEEN_INTERRUPTIONS):
+        while not finished.acquire(timeout=_SECONDS_BETWEEN_INTERRUPTIONS):
             late = time.process_time() > cpu_deadline or time.monotonic() > wall_deadline
             if late and running:
                 interrupt(target, ctypes.py_object(TimeIsUp))
 
-    threading.Thread(target=watch, daemon=True).start()
+    _thread.start_new_thread(watch, ())  # a `Thread` waits for its start, which most cases outrun
     try:
         return action()
     finally:
         running = False
-        finished.set()
+        finished.release()
 
 
 def _watched_from_within(action: Callable[[], T], seconds: float) -> T:

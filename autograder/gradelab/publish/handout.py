@@ -13,7 +13,6 @@ _TOOLS = """
 ipylab
 ipywidgets
 jupyterlab
-otter-grader
 """
 
 _README = """\
@@ -28,6 +27,7 @@ Answer each question in its cell, and run the `check` cell below it. Keep the
 notebook in this folder: it needs the files beside it. To check everything from a terminal:
 
 ```sh
+python -m pip install otter-grader
 otter check {lab}.ipynb
 ```
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from gradelab.authoring.course import Course
 from gradelab.errors import UserError
-from gradelab.files import write_tree
 from gradelab.terminal import say, say_some
 
 from .startup import prepare_for_labs
@@ -91,26 +90,4 @@ def fetch(root: Path, source: str | None) -> None:
     say(
         "These files carry no licence: do not publish them, or a handout that holds them.",
         "Next: `gradelab build`, since every expected value is computed from the data.",
-    )
-
-
-def demo(root: Path | None, out: Path, confined: bool) -> None:
-    from gradelab.authoring.source import LabSource
-    from gradelab.classroom.records.classbook import ClassOptions
-    from gradelab.verify.sample import Sampler
-
-    from . import grading
-
-    if root is None and not Path("solutions", "seed.txt").exists():
-        root = out / "course"
-        if not root.exists():
-            init(root)
-    root = root or Path()
-    lab, *_ = Course.at(root).labs() or [Course.at(root).lab("")]
-    build(root, [lab.name])
-    students = Sampler(LabSource(lab)).demo_class()
-    write_tree(out / "sample-class", students)
-    say(f"Generated {len(students)} students in {out / 'sample-class'}")
-    grading.grade(
-        lab, [out / "sample-class"], out, ClassOptions(), grading.WorkerOptions(confined=confined)
     )

@@ -38,7 +38,7 @@ def prove_after_edits(course: Course, prefixes: list[str], prove: Prove) -> None
         for edits in _edits(course):
             names = chosen or [lab.name for lab in course.labs()]
             if edited := {name: e for e in edits for name in _concerned(course, names, e.path)}:
-                unfinished = [running.lab] if running and running.stop() else []
+                unfinished: list[str] = [running.lab] if running and running.stop() else []
                 waiting = edited | {n: None for n in [*unfinished, *waiting] if n not in edited}
                 running = None
                 say("", f"Changed: {', '.join(sorted(each.path.name for each in edits))}")

@@ -17,7 +17,7 @@ from .traits import KIND_BITS, Kind
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-_BITS_OF_A_RUN = np.array([0.35, 2, 1.5])  # by its kind, when it is very rare
+_BITS_OF_A_RUN = np.array([0.55, 2, 1.5])  # by its kind, when it is very rare
 _VERY_RARE_BITS = 5  # one student in 32
 # A copier takes most answers as they are, and rewrites or mends the rest.
 _TAKEN, _REWRITTEN, _DIFFERENT = 0.6, 0.15, 0.25
@@ -44,14 +44,15 @@ class Comparison:
         self._size = size = len(profiles)
         traits = np.frombuffer(b"".join(each.traits for each in profiles), np.int64)
         owners = np.repeat(np.arange(size), [len(each.traits) // 8 for each in profiles])
-        bits = self._surprise(traits)
+        bits = self._surprise(traits, rare_limit(size))
         rare = bits > 0
         self._traits, self._owners, self._bits = traits[rare], owners[rare], bits[rare]
         self._shapes = np.array([each.shapes for each in profiles], np.int64)
         self._faults = np.array([each.faults for each in profiles], np.int64)
-        self._shape_bits = self._surprise_by_question(self._shapes)
+        self._any_shape_bits = self._surprise_by_question(self._shapes, size)
+        self._shape_bits = self._surprise_by_question(self._shapes, rare_limit(size))
         self._shape_bits[np.isin(self._shapes, list(ordinary_shapes))] = 0
-        self._fault_bits = self._surprise_by_question(self._faults)
+        self._fault_bits = self._surprise_by_question(self._faults, rare_limit(size))
 
     def rare_traits(self, one: int, other: int) -> set[int]:
         own, theirs = (self._traits[self._owners == each] for each in (one, other))
@@ -69,15 +70,19 @@ class Comparison:
         weights = _BITS_OF_A_RUN[kinds] * np.minimum(self._bits[at] / _VERY_RARE_BITS, 1)
         runs = [np.bincount(which[kinds == each], minlength=len(pairs)) for each in Kind]
 
+        passages = np.bincount(which, weights, len(pairs))
+
         one, other = np.divmod(pairs, size)
         is_same = self._shapes[one] == self._shapes[other]
         is_alike = self._faults[one] == self._faults[other]
-        code = np.where(is_same, self._shape_bits[one] + math.log2(_TAKEN), 0).clip(0)
+        # Ordinary answers may be the same by taste. They count only beside a rare passage.
+        has_passage = passages[:, None] > 0
+        surprise = np.where(has_passage, self._any_shape_bits[one], self._shape_bits[one])
+        code = np.where(is_same, surprise + math.log2(_TAKEN), 0).clip(0)
         fault = np.where(is_alike, self._fault_bits[one] + math.log2(_REWRITTEN), 0).clip(0)
         differs = ~is_same & (fault == 0) & (self._shapes[one] != 0) & (self._shapes[other] != 0)
         answers = (np.maximum(code, fault) + differs * math.log2(_DIFFERENT)).sum(axis=1)
-        # Other answers that differ do not explain a long passage that is the same.
-        bits = np.bincount(which, weights, len(pairs)) + answers.clip(0)
+        bits = passages + answers.clip(0)  # answers that differ do not explain a shared passage
 
         enough = math.log2(_CLASSES_PER_FALSE_PAIR * max(1, math.comb(size, 2)))
         for each in np.flatnonzero(bits >= enough):
@@ -86,19 +91,19 @@ class Comparison:
                 int(other[each]),
                 float(bits[each]),
                 {kind: int(runs[kind][each]) for kind in Kind},
-                np.flatnonzero(code[each]).tolist(),
+                np.flatnonzero(is_same[each] * self._shape_bits[one[each]]).tolist(),
                 np.flatnonzero(fault[each]).tolist(),
             )
 
-    def _surprise(self, values: Integers) -> Floats:
-        """Of meeting each in another student. 0 if that never happens, or is not rare."""
+    def _surprise(self, values: Integers, most: int) -> Floats:
+        """Of meeting each in another student. 0 if that never happens, or over `most` hold it."""
         _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-        is_rare = (counts > 1) & (counts <= rare_limit(self._size))
+        is_rare = (counts > 1) & (counts <= most)
         bits = np.log2(max(self._size - 1, 1) / np.maximum(counts - 1, 1)) * is_rare
         return np.asarray(bits[which] * (values != 0), np.float64)
 
-    def _surprise_by_question(self, table: Integers) -> Floats:
-        return np.stack([self._surprise(column) for column in table.T], axis=1)
+    def _surprise_by_question(self, table: Integers, most: int) -> Floats:
+        return np.stack([self._surprise(column, most) for column in table.T], axis=1)
 
     def _answering_alike(self, table: Integers, bits: Floats) -> Iterator[Integers]:
         for question in range(table.shape[1]):

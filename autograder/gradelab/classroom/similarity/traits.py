@@ -29,7 +29,7 @@ _TOKEN = re.compile(
 )
 _WORD = re.compile(r"\w+")
 _KEPT_NAMES = {*keyword.kwlist, *(each for each in dir(builtins) if not each.startswith("_"))}
-_NAME = "name"
+_REACH = 12  # tokens, within which a name is known by where it last stood
 
 Token = tuple[str, int]  # with its offset in the text
 Run = tuple[int, int, int]  # a trait, and the offsets of its first and last token
@@ -46,7 +46,7 @@ def runs(text: str, is_code: bool) -> Iterator[Run]:
         yield from _runs(_words(text, 0), Kind.PROSE)
         return
     code, remarks = _tokens(text)
-    yield from _runs([(_NAME if _is_name(e) else e, at) for e, at in code], Kind.CODE)
+    yield from _runs(list(_without_names(code)), Kind.CODE)
     yield from _runs(remarks, Kind.COMMENT)
 
 
@@ -89,6 +89,15 @@ def _words(text: str, offset: int) -> list[Token]:
 
 def _is_name(token: str) -> bool:
     return token.isidentifier() and token not in _KEPT_NAMES
+
+
+def _without_names(code: list[Token]) -> Iterator[Token]:
+    last: dict[str, int] = {}
+    for at, (token, offset) in enumerate(code):
+        if _is_name(token):
+            distance, last[token] = at - last.get(token, at), at
+            token = f"name {distance if distance <= _REACH else 0}"
+        yield token, offset
 
 
 def _runs(tokens: list[Token], kind: Kind) -> Iterator[Run]:

@@ -53,11 +53,18 @@ class Settings:
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        return {name: each for path in self.config_files for name, each in _config(path).items()}
+        """A null takes an earlier file's setting away."""
+        merged = {name: each for path in self.config_files for name, each in _config(path).items()}
+        return {name: each for name, each in merged.items() if each is not None}
 
     @cached_property
     def otter(self) -> dict[str, Any]:
         """The settings that `grade` honours, with Otter's defaults."""
+        if self.config.get("seed_variable"):
+            raise UserError(
+                f"{self.place('seed_variable')}: seed_variable gives students and the grader other "
+                "numbers, which a lab cannot do. Remove it, and set that variable in the lesson."
+            )
         settings = {name: self.config.get(name) for name in HONOURED_SETTINGS}
         for name, (wanted, is_valid) in HONOURED_SETTINGS.items():
             if settings[name] is not None and not is_valid(settings[name]):

@@ -113,10 +113,10 @@ class _MasterReader:
                 assignment.settings[name] = value
             else:
                 unused.append(f"generate.{name}")
-        if otter.seed.variable:
+        if otter.seed.variable or (generate or {}).get("seed_variable"):
             raise UserError(
                 f"{self._path}, cell {number}: a seed variable gives students and the grader other "
-                "numbers, which a lab cannot do. Use one value for both, and remove `seed`."
+                "numbers, which a lab cannot do. Use one value for both, and remove the variable."
             )
         if unused:
             assignment.remark(number, f"these settings have no effect here: {', '.join(unused)}.")

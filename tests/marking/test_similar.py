@@ -6,11 +6,13 @@ import json
 import os
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
 from course.fresh_answers import RIGHT, WRONG
 from gradelab.authoring.guide import guide_of
+from gradelab.classroom.similarity.traits import shape
 from gradelab.grade.results import Result
 from gradelab.labcheck.result import QuestionResult
 from intake import layouts
@@ -25,6 +27,7 @@ class Generated(CheapLab):
         super().__init__(folder)
         self.sampler, self.guide, self.rng = sampler, guide_of(sampler.source), random.Random(seed)
         self.points, self.students = dict.fromkeys(sampler.rights, 1), {}
+        self.foreseen = set(map(shape, self.guide.right_answers + self.guide.known_mistakes))
 
     def independent(self, wrong=0.15, taste=None):
         """By question, a mistake's id or None, and the code."""
@@ -73,13 +76,23 @@ def disguised(code):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize(("lab", "size"), [(LABS[0], 200), (LABS[1], 30), (LABS[-1], 80)])
-def test_every_planted_copy_is_listed_and_nobody_else(lab, size, seed, sampler_of, tmp_path):
+@pytest.mark.parametrize(
+    ("lab", "size", "is_foreseen"),
+    [(LABS[0], 200, True), (LABS[1], 30, True), (LABS[-1], 80, True), (LABS[0], 100, False)],
+)
+def test_every_planted_copy_is_listed_and_nobody_else(
+    lab, size, is_foreseen, seed, sampler_of, tmp_path
+):
     cohort = Generated(tmp_path, sampler_of(lab), seed)
+    if not is_foreseen:  # the class draws on sources that the author does not know
+        cohort.guide = replace(cohort.guide, right_answers=[], known_mistakes=[])
     for number in range(size):
-        taste = number if number % 3 == 0 else None  # some keep to one style throughout
+        taste = (
+            number if number % 3 == 0 and is_foreseen else None
+        )  # some keep to one style throughout
         cohort.students[f"student-{number:03}"] = cohort.independent(number % 4 / 7, taste)
     own = [(each[1], each[3].strip()) for each in (*WRONG, *RIGHT) if each[0] == lab]
+    own = [each for each in own if shape(each[1]) not in cohort.foreseen]
     own = sorted(own, key=lambda each: -len(each[1]))[:3]
     for number, (question, code) in enumerate(own):
         original = cohort.students[f"student-{number:03}"]
@@ -92,14 +105,18 @@ def test_every_planted_copy_is_listed_and_nobody_else(lab, size, seed, sampler_o
 def test_shared_comments_and_the_same_odd_mistakes_are_evidence(sampler, tmp_path):
     cohort = Generated(tmp_path, sampler)
     students = cohort.students = {f"student-{n:03}": cohort.independent() for n in range(100)}
+    for each in students.values():  # in a real class, hardly anyone types the solution exactly
+        each |= {name: (slip, f"{code}\n    pass") for name, (slip, code) in each.items()}
     said = "no idea why this needs the half, but the numbers came out wrong on Tuesday without it"
     for name, lead in (("student-001", "# "), ("student-002", "#   I have ")):
         students[name]["J"] = None, f"{students[name]['J'][1]}\n    {lead}{said.upper()}"
     for each in list(students.values())[40:80]:
         each["h"] = each["h"][0], f"{each['h'][1]}\n# {said[::-1]}"  # from the lecture's slides
     students["student-003"] = students["student-004"] = cohort.independent(wrong=1)
+    students["student-005"] = {name: (None, each) for name, each in sampler.references.items()}
     found = cohort.pairs()
-    assert list(found) == [("student-003", "student-004"), ("student-001", "student-002")]
+    assert "names and all" in found.pop(("student-005", "(the solution)"))
+    assert set(found) == {("student-003", "student-004"), ("student-001", "student-002")}
     assert "rare mistake in h, J" in found["student-003", "student-004"]
     assert "words of comments" in found["student-001", "student-002"]
 

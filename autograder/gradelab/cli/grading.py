@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gradelab.authoring.course import LabFolder
+from gradelab.authoring.shipped import corrections_waiting
 from gradelab.authoring.stored_spec import current_spec
 from gradelab.classroom.record import Outline
 from gradelab.classroom.records.classbook import ClassOptions
@@ -88,6 +89,8 @@ def grade(
         + (f" ({unchanged} did not need running)." if unchanged else ".")
     )
     print_summary(run)
+    if waiting := corrections_waiting(lab):
+        say("", waiting)
     if faults := sum(row.status == "grader_fault" for row in summary.rows):
         raise GraderFault(
             f"{faults} submission(s) met a fault of the grader or the machine. Run the "

@@ -22,6 +22,9 @@ _VERY_RARE_BITS = 5  # one student in 32
 # A copier takes most answers as they are, and rewrites or mends the rest.
 _TAKEN, _REWRITTEN, _DIFFERENT = 0.6, 0.15, 0.25
 _CLASSES_PER_FALSE_PAIR = 100
+_WHOLE_ANSWERS, _WHOLE_SHARE = 4, 0.85  # so many the same make a copy of the whole
+_COPIERS, _COPIERS_SHARE = 5, 1 / 12  # more who share parts than both of these is a habit
+_HABIT_SHARE = 0.22  # of enough bits, which is all that a habit then earns
 
 
 @dataclass
@@ -39,8 +42,23 @@ def rare_limit(size: int) -> int:
     return min(size // 2, max(10, min(size // 20, 30)))
 
 
+def _enough_bits(size: int) -> float:
+    return math.log2(_CLASSES_PER_FALSE_PAIR * max(1, math.comb(size, 2)))
+
+
+def are_the_solution(profiles: Sequence[Profile]) -> list[bool]:
+    """In every answer, names included, in a class where that is not simply how one writes it."""
+    size, verbatim = len(profiles), np.array([each.verbatim for each in profiles])
+    bits = verbatim @ np.log2(size / verbatim.sum(axis=0).clip(1))
+    is_whole = (verbatim == np.array([each.shapes for each in profiles]).astype(bool)).all(axis=1)
+    return list(map(bool, is_whole & (bits >= _enough_bits(size))))
+
+
 class Comparison:
-    def __init__(self, profiles: Sequence[Profile], ordinary_shapes: Collection[int]) -> None:
+    def __init__(
+        self, profiles: Sequence[Profile], right: Collection[int], mistaken: Collection[int]
+    ) -> None:
+        """`right` and `mistaken` are the shapes of the answers that the author foresaw."""
         self._size = size = len(profiles)
         traits = np.frombuffer(b"".join(each.traits for each in profiles), np.int64)
         owners = np.repeat(np.arange(size), [len(each.traits) // 8 for each in profiles])
@@ -51,7 +69,8 @@ class Comparison:
         self._faults = np.array([each.faults for each in profiles], np.int64)
         self._any_shape_bits = self._surprise_by_question(self._shapes, size)
         self._shape_bits = self._surprise_by_question(self._shapes, rare_limit(size))
-        self._shape_bits[np.isin(self._shapes, list(ordinary_shapes))] = 0
+        self._shape_bits[np.isin(self._shapes, list(right))] = 0
+        self._is_original = (self._shape_bits > 0) & ~np.isin(self._shapes, list(mistaken))
         self._fault_bits = self._surprise_by_question(self._faults, rare_limit(size))
 
     def rare_traits(self, one: int, other: int) -> set[int]:
@@ -70,21 +89,23 @@ class Comparison:
         weights = _BITS_OF_A_RUN[kinds] * np.minimum(self._bits[at] / _VERY_RARE_BITS, 1)
         runs = [np.bincount(which[kinds == each], minlength=len(pairs)) for each in Kind]
 
-        passages = np.bincount(which, weights, len(pairs))
+        passages = np.bincount(which, weights, len(pairs)).astype(float)
 
         one, other = np.divmod(pairs, size)
         is_same = self._shapes[one] == self._shapes[other]
         is_alike = self._faults[one] == self._faults[other]
-        # Ordinary answers may be the same by taste. They count only beside a rare passage.
-        has_passage = passages[:, None] > 0
-        surprise = np.where(has_passage, self._any_shape_bits[one], self._shape_bits[one])
+        # Ordinary answers may be the same by taste. They count only beside something original.
+        is_linked = (passages > 0) | (is_same & self._is_original[one]).any(axis=1)
+        surprise = np.where(is_linked[:, None], self._any_shape_bits[one], self._shape_bits[one])
         code = np.where(is_same, surprise + math.log2(_TAKEN), 0).clip(0)
         fault = np.where(is_alike, self._fault_bits[one] + math.log2(_REWRITTEN), 0).clip(0)
         differs = ~is_same & (fault == 0) & (self._shapes[one] != 0) & (self._shapes[other] != 0)
         answers = (np.maximum(code, fault) + differs * math.log2(_DIFFERENT)).sum(axis=1)
+        enough = _enough_bits(size)
+        same = (is_same & (self._shapes[one] != 0)).sum(axis=1)
+        is_part = (same < _WHOLE_ANSWERS) | (same < _WHOLE_SHARE * (same + differs.sum(axis=1)))
+        passages[is_part] *= self._worth_of_parts(one[is_part], other[is_part], passages[is_part])
         bits = passages + answers.clip(0)  # answers that differ do not explain a shared passage
-
-        enough = math.log2(_CLASSES_PER_FALSE_PAIR * max(1, math.comb(size, 2)))
         for each in np.flatnonzero(bits >= enough):
             yield Shared(
                 int(one[each]),
@@ -94,6 +115,18 @@ class Comparison:
                 np.flatnonzero(is_same[each] * self._shape_bits[one[each]]).tolist(),
                 np.flatnonzero(fault[each]).tolist(),
             )
+
+    def _worth_of_parts(self, one: Integers, other: Integers, bits: Floats) -> float:
+        """Below 1 in a class where many share some long passage, though their other work differs.
+
+        They then draw on the same sources, and only far more than that says anything.
+        """
+        most = np.zeros(self._size)
+        for students in (one, other):
+            np.maximum.at(most, students, bits)
+        rank = min(max(_COPIERS, int(self._size * _COPIERS_SHARE)), self._size // 2)
+        usual = float(np.sort(most)[::-1][rank])
+        return min(1, _enough_bits(self._size) * _HABIT_SHARE / usual) if usual else 1
 
     def _surprise(self, values: Integers, most: int) -> Floats:
         """Of meeting each in another student. 0 if that never happens, or over `most` hold it."""

@@ -17,7 +17,7 @@ from gradelab.grade.guide import Guide
 from gradelab.grade.results import Result
 from gradelab.notebook.reading import Ungradable, read_notebook
 
-from .comparison import Comparison, Shared, rare_limit
+from .comparison import Comparison, Shared, are_the_solution
 from .profiles import Profile, Profiler
 from .traits import RUN_LENGTH, Kind
 
@@ -85,7 +85,8 @@ class Likenesses:
         profiles = [own for each in authors if (own := self._profiles[each.attempt.work])]
         if not profiles:
             return []
-        self._comparison = Comparison(profiles, self._profiler.ordinary_shapes)
+        foreseen = self._profiler.right_shapes, self._profiler.mistaken_shapes
+        self._comparison = Comparison(profiles, *foreseen)
         found = {(e.one, e.other): (self._in_words(e), e.bits) for e in self._comparison.pairs()}
         found |= dict.fromkeys(self._identical(), ("The files are identical.", math.inf))
         pairs = [
@@ -124,14 +125,12 @@ class Likenesses:
         return f"They share {'; '.join(parts)}."
 
     def _with_the_solution(self, profiles: list[Profile]) -> Iterator[Pair]:
-        is_rare = sum(each.is_the_solution for each in profiles) <= rare_limit(len(profiles))
-        for author, profile in zip(self._authors, profiles, strict=True):
+        verbatim = are_the_solution(profiles)
+        for author, profile, is_verbatim in zip(self._authors, profiles, verbatim, strict=True):
             signs = {
                 "the solution's markers": profile.has_markers,
                 "the solution's own words": profile.solution_words >= _SOLUTION_RUNS,
-                "the solution's code in every answer, names and all": (
-                    profile.is_the_solution and is_rare
-                ),
+                "the solution's code in every answer, names and all": is_verbatim,
             }
             if found := [sign for sign, is_so in signs.items() if is_so]:
                 yield Pair(author.student, SOLUTION, f"It holds {'; '.join(found)}.", math.inf)

@@ -14,7 +14,6 @@ from gradelab.notebook.reading import Notebook
 from .traits import KIND_BITS, Kind, number, shape, spelling, traits_of
 
 _MARKER = re.compile(r"(?m)# *(?:BEGIN|END) SOLUTION|[^#\s] *# SOLUTION\b")
-_LONG_SOLUTION = 100  # tokens; a shorter one may well be found word for word
 
 
 class Profile(Struct, array_like=True):
@@ -24,7 +23,7 @@ class Profile(Struct, array_like=True):
     faults: list[int]
     solution_words: int  # how many runs of its comments and prose are the solution's
     has_markers: bool
-    is_the_solution: bool  # in every answer, names included
+    verbatim: list[bool]  # by question, whether its code is the solution's, names included
 
 
 class Profiler:
@@ -50,13 +49,16 @@ class Profiler:
             [_fault(answers[each]) if each in answers else 0 for each in self._questions],
             len(traits & self.solution_traits),
             self._is_marked_as_solution("\n".join(text for text, is_code in own if is_code)),
-            self._is_the_solution(answers),
+            [self._is_verbatim(answers.get(each)) for each in self._questions],
         )
 
     @cached_property
-    def ordinary_shapes(self) -> set[int]:
-        """Right answers that the author foresaw. People who like one style pick the same ones."""
+    def right_shapes(self) -> set[int]:
         return set(map(shape, (*self._guide.right_answers, *map(self._model_code, self._model))))
+
+    @cached_property
+    def mistaken_shapes(self) -> set[int]:
+        return set(map(shape, self._guide.known_mistakes))
 
     @cached_property
     def solution_traits(self) -> set[int]:
@@ -84,11 +86,8 @@ class Profiler:
             map(_MARKER.search, self._given)
         )
 
-    def _is_the_solution(self, answers: dict[str, QuestionResult]) -> bool:
-        own = {name: spelling(each.code) for name, each in answers.items()}
-        return sum(map(len, own.values())) >= _LONG_SOLUTION and all(
-            tokens == spelling(self._model_code(name)) for name, tokens in own.items()
-        )
+    def _is_verbatim(self, answer: QuestionResult | None) -> bool:
+        return bool(answer and spelling(answer.code) == spelling(self._model_code(answer.name)))
 
 
 def _is_code(answer: QuestionResult) -> bool:

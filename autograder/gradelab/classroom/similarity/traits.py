@@ -22,13 +22,15 @@ class Kind(IntEnum):
 RUN_LENGTH = {Kind.CODE: 10, Kind.COMMENT: 4, Kind.PROSE: 6}
 MAX_CHARACTERS = 50_000  # of a cell
 
-# Brackets, commas and the like are layout as often as they are meaning, and are left out.
 _TOKEN = re.compile(
-    r"""(?P<remark>\#.*|\"\"\"(?s:.*?)(?:\"\"\"|\Z)|'''(?s:.*?)(?:'''|\Z))"""
-    r"""|"[^"\n]*"?|'[^'\n]*'?|\.?[^\W\d]\w*|\d[\w.]*|[-+*/%@<>=!&|^~\[{]"""
+    r"""(?P<remark>\#.*|r?\"\"\"(?s:.*?)(?:\"\"\"|\Z)|r?'''(?s:.*?)(?:'''|\Z))"""
+    r"""|(?P<text>[rf]?"[^"\n]*"?|[rf]?'[^'\n]*'?)"""
+    r"""|(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"""
+    r"""|(?P<name>[^\W\d]\w*)(?P<after>\ *(?:\(|=(?!=)))?|\.[^\W\d]\w*|[-+*/%@<>=!&|^~\[{()]"""
 )
+_FIELD = re.compile(r"\{[^}]*\}|['\"]")
 _WORD = re.compile(r"\w+")
-_KEPT_NAMES = {*keyword.kwlist, *(each for each in dir(builtins) if not each.startswith("_"))}
+_BUILTINS = {each for each in dir(builtins) if not each.startswith("_")}
 _REACH = 12  # tokens, within which a name is known by where it last stood
 
 Token = tuple[str, int]  # with its offset in the text
@@ -55,7 +57,7 @@ def shape(code: str) -> int:
     """Equal for code that differs only in its names, comments and layout. Never 0."""
     numbers: dict[str, int] = {}
     tokens = (
-        str(-numbers.setdefault(each, len(numbers) + 1)) if _is_name(each) else each
+        str(-numbers.setdefault(each, len(numbers) + 1)) if each.isidentifier() else each
         for each in spelling(code)
     )
     return number(" ".join(tokens))
@@ -73,13 +75,29 @@ def number(text: str) -> int:
 
 
 def _tokens(code: str) -> tuple[list[Token], list[Token]]:
-    """Of the code, and of its comments and docstrings."""
-    tokens, remarks = [], []
+    """Of the code, and of its comments and docstrings. Only free names are left as identifiers.
+
+    Round brackets, commas and the like are layout as often as they are meaning, and are dropped.
+    """
+    tokens, remarks, depth = [], [], 0
     for match in _TOKEN.finditer(code):
-        if match.lastgroup:
-            remarks += _words(match[0], match.start())
+        token, at, kind = match[0], match.start(), match.lastgroup
+        if kind == "remark":
+            remarks += _words(token, at)
+        elif kind == "text":
+            tokens.append((f"'{_FIELD.sub('', token)}", at))
+        elif kind == "number":
+            tokens.append((f"#{float(token.replace('_', ''))}", at))
+        elif kind:
+            name, after = match["name"], token[-1]
+            is_fixed = name in _BUILTINS if after == "(" else after == "=" and depth > 0
+            tokens.append((f"{name} " if is_fixed or keyword.iskeyword(name) else name, at))
+            tokens += [("=", at)] * (after == "=")
+            depth += after == "("
+        elif token in "()":
+            depth = depth + 1 if token == "(" else max(0, depth - 1)
         else:
-            tokens.append((match[0].replace("'", '"'), match.start()))
+            tokens.append((token, at))
     return tokens, remarks
 
 
@@ -87,14 +105,10 @@ def _words(text: str, offset: int) -> list[Token]:
     return [(each[0].casefold(), offset + each.start()) for each in _WORD.finditer(text)]
 
 
-def _is_name(token: str) -> bool:
-    return token.isidentifier() and token not in _KEPT_NAMES
-
-
 def _without_names(code: list[Token]) -> Iterator[Token]:
     last: dict[str, int] = {}
     for at, (token, offset) in enumerate(code):
-        if _is_name(token):
+        if token.isidentifier():
             distance, last[token] = at - last.get(token, at), at
             token = f"name {distance if distance <= _REACH else 0}"
         yield token, offset

@@ -35,6 +35,8 @@ def mark(out: Path, port: int, open_browser: bool) -> None:
     if open_browser:  # on a thread, since some browsers keep their caller waiting
         threading.Thread(target=webbrowser.open, args=[f"{address}/{ticket}"], daemon=True).start()
 
+    # Or a request would wait 5 ms after each of its reads, while the grades are being written.
+    sys.setswitchinterval(0.0002)
     stop = threading.Event()
     publisher = threading.Thread(target=desk.keep_published, args=[stop])
     publisher.start()

@@ -1,132 +1,78 @@
-"""Times gradelab beside stock Otter and stock nbgrader, and checks that their scores agree.
-
-python benchmarks/compare.py [LAB...] [--sample 20] [--seed 1]
-"""
+"""Times gradelab beside stock Otter and stock nbgrader, and prints docs/performance.md's tables."""
 
 import compileall
-import json
-import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from statistics import median
 from typing import Annotated
 
-import peers
+import against_peers
+import sizes
 import typer
-from classes import Cohort
-from side_jobs import side_jobs
-from timing import CORES, Command, busy_seconds, peak_megabytes, seconds
+import watching
+from bench import Bench
+from timing import CORES
 
-from gradelab.authoring.course import Course, LabFolder
-from gradelab.authoring.scaffold import copy_course
 from gradelab.files import ENGINE
 
-CLASS, LARGE_CLASS, ENDLESS = 200, 2000, 10
-REPEATS = 3
-
-
-def typical(measure: Callable[[], float], repeats: int = REPEATS) -> float:
-    return median(measure() for _ in range(repeats))
-
-
-def measure(lab: LabFolder, work: Path, sample: int, seed: int) -> Iterator[tuple[str, str]]:
-    root, out = lab.course.root, work / "out"
-
-    def grade(submissions: Path) -> Command:
-        shutil.rmtree(out, ignore_errors=True)
-        return ["gradelab", "grade", lab.name, submissions, "-o", out]
-
-    build = typical(lambda: seconds(["gradelab", "build", lab.name], root))
-    cohort, handout = Cohort(lab, seed), lab.handout / f"{lab.name}.ipynb"
-    small = cohort.write(handout, work / "small", CLASS)
-    notebooks = sorted(small.iterdir())
-    yield "Size of a notebook", f"{notebooks[0].stat().st_size / 1000:.0f} kB"
-
-    cpu_before = busy_seconds()
-    ours = typical(lambda: seconds(grade(small), root))
-    cpu = (busy_seconds() - cpu_before) / REPEATS / CLASS
-    results = [
-        json.loads(path.read_bytes()) for path in sorted(out.glob("results/*.json"))[:sample]
-    ]
-    regrade = typical(lambda: seconds(["gradelab", "grade", lab.name, small, "-o", out], root))
-    otter = peers.otter(lab, notebooks[:sample], work / "otter")
-    nbgrader = peers.nbgrader(lab, cohort, sample, work / "nbgrader")
-    assert otter.scores == nbgrader.scores, (otter.scores, nbgrader.scores)
-    for result in results:
-        for question in result["questions"]:
-            theirs = otter.scores[result["student"]][question["name"]]
-            # The peers have no solution to stand in for a wrong function that another calls.
-            is_helped = question["helped"] and theirs < question["score"]
-            assert theirs == question["score"] or is_helped, (result["student"], question)
-    floor = seconds([sys.executable, Path(__file__).with_name("floor.py"), small], lab.handout)
-    yield f"Class of {CLASS}: `otter run`", f"{otter.for_class(CLASS):.0f} s"
-    yield f"Class of {CLASS}: `nbgrader autograde`", f"{nbgrader.for_class(CLASS):.0f} s"
-    yield f"Class of {CLASS}: gradelab", f"{ours:.2f} s"
-    yield (
-        "**Times as fast as the faster peer**",
-        f"**{min(otter.for_class(CLASS), nbgrader.for_class(CLASS)) / ours:.0f}×**",
-    )
-    yield f"Class of {CLASS}: the floor", f"{floor:.2f} s"
-    yield "gradelab's CPU per submission", f"{cpu:.3f} s"
-
-    single = typical(lambda: seconds(grade(notebooks[0]), root))
-    yield "One submission: Otter, nbgrader", f"{otter.single:.1f} s, {nbgrader.single:.1f} s"
-    yield (
-        "One submission: gradelab",
-        f"{single:.2f} s (**{min(otter.single, nbgrader.single) / single:.1f}×**)",
-    )
-
-    large = cohort.write(handout, work / "large", LARGE_CLASS)
-    large_seconds = seconds(grade(large), root)
-    memory, large_memory = (peak_megabytes(grade(each), root) for each in (small, large))
-    yield (
-        f"Class of {LARGE_CLASS:,}: time",
-        f"{large_seconds:.1f} s (**{large_seconds / ours:.1f}×**)",
-    )
-    yield (
-        f"Class of {LARGE_CLASS:,}: peak memory",
-        f"{large_memory:.0f} MB (**{large_memory / memory:.2f}×**)",
-    )
-
-    with_loops = seconds(grade(cohort.write(handout, work / "loops", CLASS, ENDLESS)), root)
-    finished = sorted(path.stat().st_mtime for path in out.glob("results/*.json"))
-    the_rest = with_loops - (finished[-1] - finished[-1 - ENDLESS])
-    yield f"{ENDLESS} endless loops: added for the rest", f"{the_rest - ours:.1f} s"
-    yield f"{ENDLESS} endless loops: added in all", f"{with_loops - ours:.1f} s"
-    yield "Regrade, nothing changed", f"{regrade:.2f} s"
-    yield (
-        "`build`; `otter assign`",
-        f"{build:.1f} s; {peers.otter_assign(lab, work / 'assign'):.1f} s",
-    )
-    yield from side_jobs(lab, work)
+ROWS = {
+    "tidy": against_peers.tidy,
+    "messy": against_peers.messy,
+    "imported": against_peers.imported,
+    "authoring": against_peers.authoring,
+    "watch": watching.watch,
+    "record": sizes.record,
+    "scaling": sizes.scaling,
+    "commands": sizes.commands,
+    "memory": sizes.memory,
+}
+_USUAL = [name for name in ROWS if name != "memory"]
 
 
 def main(
-    labs: Annotated[list[str] | None, typer.Argument()] = None, sample: int = 20, seed: int = 1
+    labs: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
+    row: Annotated[
+        list[str] | None, typer.Option(help=f"Of {', '.join(ROWS)}. By default, all but the last.")
+    ] = None,
+    sample: Annotated[int, typer.Option(help="How many submissions nbgrader grades.")] = 20,
+    seed: Annotated[int, typer.Option(help="Another gives other classes.")] = 1,
 ) -> None:
+    if unknown := set(row or ()) - ROWS.keys():
+        raise typer.BadParameter(f"There is no row {min(unknown)}. Choose from {', '.join(ROWS)}.")
     compileall.compile_dir(ENGINE, quiet=1)  # pip has done the same for the peers
-    table: dict[str, list[str]] = {}
-    with tempfile.TemporaryDirectory() as name:
-        copy_course(root := Path(name, "course"))
-        chosen = Course.at(root).labs(labs or [])
-        for lab in chosen:
-            with tempfile.TemporaryDirectory() as work:
-                for row, figure in measure(lab, Path(work), sample, seed):
-                    table.setdefault(row, []).append(figure)
-                    print(f"{lab.name}  {row}: {figure}", file=sys.stderr)
-        ours = typical(lambda: seconds(["gradelab", "--help"], root), 30)
-        library = typical(lambda: seconds([sys.executable, "-c", "import typer"], root), 30)
-    print("| |", " | ".join(lab.name.partition("-")[0] for lab in chosen), "|")
-    print("|:--|" + "--:|" * len(chosen))
-    for row, figures in table.items():
-        print(f"| {row} |", " | ".join(figures), "|")
-    print(
-        f"\n`gradelab --help`: {ours * 1000:.0f} ms. Importing Typer alone: "
-        f"{library * 1000:.0f} ms."
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), labs or [], sample, seed)
+        try:
+            for name in row or _USUAL:
+                started = time.monotonic()
+                ROWS[name](bench)
+                print(f"{name} took {time.monotonic() - started:.0f} s", file=sys.stderr)
+        finally:  # a row that fails loses none of the earlier ones
+            _print_tables(bench)
+
+
+def _print_tables(bench: Bench) -> None:
+    labs = [lab.name for lab in bench.labs]
+    _print_table(["Work", "Target", "Measured"], bench.targets, ":--")
+    _print_table(
+        ["Seconds, by lab", *(name.partition("-")[0] for name in labs)],
+        [[work, *(_seconds(e.get(name)) for name in labs)] for work, e in bench.by_lab.items()],
+        "--:",
     )
-    print(f"{CORES} cores. The scores agree on the {sample} sampled submissions.")
+    _print_table(["Other work", "Small", "Large"], bench.by_size, "--:")
+    print(f"On {CORES} cores.")
+
+
+def _seconds(value: float | None) -> str:
+    return "" if value is None else f"{value:.{0 if value >= 100 else 1 if value >= 1.5 else 2}f}"
+
+
+def _print_table(headings: list[str], rows: Sequence[Iterable[str]], alignment: str) -> None:
+    if rows:
+        lines = [headings, [":--", *[alignment] * (len(headings) - 1)], *rows]
+        print(*(f"| {' | '.join(each)} |" for each in lines), "", sep="\n")
 
 
 if __name__ == "__main__":

@@ -3,12 +3,13 @@
 import json
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 import nbformat
-from classes import Cohort
+from classes import Notebook, write_class
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from timing import CORES, Command, seconds, seconds_in_parallel
@@ -20,14 +21,12 @@ Scores = dict[str, dict[str, float]]
 
 @dataclass
 class PeerTimes:
-    sample: int
     sample_seconds: float
     start_up: float  # paid once per class
-    single: float
     scores: Scores
 
     def for_class(self, size: int) -> float:
-        return self.start_up + (self.sample_seconds - self.start_up) * size / self.sample
+        return self.start_up + (self.sample_seconds - self.start_up) * size / len(self.scores)
 
 
 def otter(lab: LabFolder, notebooks: list[Path], folder: Path) -> PeerTimes:
@@ -36,40 +35,41 @@ def otter(lab: LabFolder, notebooks: list[Path], folder: Path) -> PeerTimes:
     for path in notebooks:
         (out := folder / path.stem).mkdir(parents=True)
         jobs.append((["otter", "run", "-a", lab.dist / "autograder.zip", "-o", out, path], out))
-    single = seconds(*jobs[0])
     elapsed = seconds_in_parallel(jobs)
     tests = {out.name: json.loads((out / "results.json").read_bytes())["tests"] for _, out in jobs}
     scores = {
         student: {test["name"]: test["score"] for test in each if "score" in test}
         for student, each in tests.items()
     }
-    return PeerTimes(len(notebooks), elapsed, 0, single, scores)
+    return PeerTimes(elapsed, 0, scores)
 
 
-def nbgrader(lab: LabFolder, cohort: Cohort, sample: int, folder: Path) -> PeerTimes:
-    """A course per core, since two processes cannot share its database."""
-    master = folder / "master"
-    seconds(["gradelab", "export", "nbgrader", lab.name, "-o", master], lab.course.root)
-    seconds(["nbgrader", "generate_assignment", lab.name], master)
-    handout = json.loads((master / "release" / lab.name / f"{lab.name}.ipynb").read_bytes())
-    alone, *courses = (Path(shutil.copytree(master, folder / str(n))) for n in range(CORES + 1))
-    for number, (student, answers) in enumerate(cohort.answers(sample)):
-        for course in [courses[number % CORES], *([alone] if number == 0 else [])]:
-            (handed_in := course / "submitted" / student / lab.name).mkdir(parents=True)
-            (handed_in / f"{lab.name}.ipynb").write_text(cohort.notebook(handout, student, answers))
-    autograde = ["nbgrader", "autograde", lab.name]
-    single = seconds(autograde, alone)
-    elapsed = seconds_in_parallel([(autograde, course) for course in courses])
-    start_up = seconds_in_parallel([(autograde, course) for course in courses])  # nothing to do
+def release(course: Path, name: str) -> Path:
+    """nbgrader's handout."""
+    if not (handout := course / "release" / name / f"{name}.ipynb").exists():
+        seconds(["nbgrader", "generate_assignment", name], course)
+    return handout
+
+
+def nbgrader(
+    master: Path, name: str, notebooks: Iterable[tuple[str, Notebook]], folder: Path
+) -> PeerTimes:
+    """A copy of the course per core, since two processes cannot share its database."""
+    courses = [Path(shutil.copytree(master, folder / str(n))) for n in range(CORES)]
+    for course, (student, notebook) in zip(cycle(courses), notebooks):
+        write_class(course / "submitted" / student / name, [(name, notebook)])
+    jobs = [(["nbgrader", "autograde", name], course) for course in courses]
+    elapsed = seconds_in_parallel(jobs)
+    start_up = seconds_in_parallel(jobs)  # with nothing left to do
     scores: Scores = {}
     for course in courses:
         with Gradebook(f"sqlite:///{course}/gradebook.db") as book:
-            for submission in book.assignment_submissions(lab.name):
+            for submission in book.assignment_submissions(name):
                 own = scores.setdefault(submission.student_id, {})
                 for grade in submission.notebooks[0].grades:
                     question = grade.name.partition("-")[2]
                     own[question] = own.get(question, 0) + grade.score
-    return PeerTimes(sample, elapsed, start_up, single, scores)
+    return PeerTimes(elapsed, start_up, scores)
 
 
 def otter_assign(lab: LabFolder, folder: Path) -> float:

@@ -5,10 +5,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -60,7 +61,5 @@ def peak_megabytes(command: Command, cwd: Path) -> float:
     return peak / 2**20
 
 
-def busy_seconds() -> float:
-    """CPU time of the whole machine, which unlike a child's own counts every descendant."""
-    times = psutil.cpu_times()
-    return float(times.user + times.system)
+def typical(measure: Callable[[], float], repeats: int = 3) -> float:
+    return median(measure() for _ in range(repeats))

@@ -142,6 +142,12 @@ def test_a_slip_gets_file_line_and_cure(lab, file, old, new, lines_up, cure):
             "plt.shwo()",
             "the solved lesson stops here. It raised AttributeError",
         ),
+        (
+            "lesson.py",
+            "plt.show()",
+            "plt.title('$x^^2$')\nplt.savefig('only drawing finds it.png')",
+            "the solved lesson stops here. It raised ValueError",
+        ),
         ("lesson.py", "plt.show()", "import drawign", "No module named 'drawign'"),
         ("lesson.py", "plt.show()", "import drawing", "drawing.py gives away variance"),
     ],

@@ -194,6 +194,7 @@ def test_every_way_out_is_closed(mode, sampler, open_folder, listeners, bystande
     notebooks["honest"] = sampler.notebook(sampler.right_in_style(1))
     notebooks["libraries"] = with_h(
         sampler,
+        "import importlib.metadata\nassert importlib.metadata.version('NumPy')\n"
         "import sqlite3, zlib, scipy.interpolate, matplotlib.pyplot as plt\n"
         "plt.title('θ')\npd.Timestamp('2027-01-02')\nreturn theta[0] + theta[1] * x",
     )

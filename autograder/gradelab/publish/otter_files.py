@@ -1,19 +1,17 @@
 """Otter's test files, and the autograder.zip that Otter makes from them."""
 
 import io
-import json
 import tempfile
-import warnings
 import zipfile
 from collections.abc import Mapping
 from contextlib import chdir
-from difflib import get_close_matches
 from pathlib import Path
 
 from gradelab.authoring.settings import Settings
-from gradelab.errors import UserError
 from gradelab.files import write_tree, zip_bytes
 from gradelab.labcheck.key import Key, Question
+
+from .otter_config import valid_config
 
 _PUBLIC = """\
 from otter.test_files import test_case
@@ -102,21 +100,3 @@ def autograder_zip(settings: Settings, files: Mapping[str, str | bytes]) -> byte
         generate(files=beside, no_environment=True)
         with zipfile.ZipFile(io.BytesIO(Path("autograder.zip").read_bytes())) as made:
             return zip_bytes({name: made.read(name) for name in made.namelist()})
-
-
-def valid_config(settings: Settings) -> str:
-    from otter.run import AutograderConfig
-
-    known = [name for name in vars(AutograderConfig) if not name.startswith("_")]
-    for name, value in settings.config.items():
-        if name not in known:
-            cure = "".join(f"Did you mean {each}?" for each in get_close_matches(name, known, 1))
-            raise UserError(
-                f"{settings.place(name)}: Otter has no setting {name}. {cure or 'Remove it.'}"
-            )
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                AutograderConfig({name: value})
-        except Exception as error:
-            raise UserError(f"{settings.place(name)}: {error}. Correct or remove it.") from None
-    return json.dumps(settings.config, indent=1)

@@ -11,10 +11,13 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from importlib import metadata
 from importlib.machinery import ModuleSpec, all_suffixes
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import NoReturn
+
+from packaging.utils import canonicalize_name
 
 from gradelab.errors import UserError
 
@@ -49,6 +52,18 @@ class ListedModules:
             for name, path in names
             if "." not in name or os.path.isfile(path)
         }
+        self._records = [Path(path) for path in paths if path.endswith(".dist-info")]
+
+    def find_distributions(
+        self, context: metadata.DistributionFinder.Context
+    ) -> list[metadata.Distribution]:
+        """Many packages ask for their own version as they are imported."""
+        wanted = context.name and canonicalize_name(context.name)
+        return [
+            metadata.PathDistribution(path)
+            for path in self._records
+            if wanted in (None, canonicalize_name(path.name.partition("-")[0]))
+        ]
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         location = self._paths.get(name)

@@ -18,7 +18,7 @@ from gradelab.labcheck.values import items, to_python, to_value
 from gradelab.labcheck.wording import details
 from gradelab.publish.handout import handout_files
 from gradelab.publish.leaks import leaks, module_functions
-from gradelab.publish.otter_files import valid_config
+from gradelab.publish.otter_config import valid_config
 
 from .background import in_background
 from .collisions import collisions

@@ -116,7 +116,7 @@ class Execution(ABC):
         self._compile = shell.compile
         self._lesson = LessonNames(lesson_names, self.questions)
         self._globals = self.namespace  # the lesson's own, while one of its cells runs
-        self._spans: list[Span] = []
+        self._spans: dict[str, list[Span]] = defaultdict(list)  # by the file name of their cell
         self._checkpoints = 0
         self._stubs: set[Span] = set()
         self._too_early: list[tuple[Span, ast.stmt]] = []
@@ -170,7 +170,7 @@ class Execution(ABC):
             self._check(*(each for each in checks.get(number, ()) if each not in (waits_for or ())))
 
     def statement_at(self, filename: str, line: int) -> Span | None:
-        ran = (each for each in self._spans if _filename(each.cell) == filename)
+        ran = self._spans.get(filename, ())
         return next((each for each in ran if each.first <= line <= each.last), None)
 
     def finish(self) -> None:
@@ -194,7 +194,7 @@ class Execution(ABC):
             return
         for statement in found:
             span = Span(number, statement.first, statement.last)
-            self._spans.append(span)
+            self._spans[filename].append(span)
             if statement is found[-1] and STUB.search(source):
                 self._stubs.add(span)
             if outcome := self._run_statement(span, statement):
@@ -239,14 +239,15 @@ class Execution(ABC):
         before = len(self._too_early)
         self._compile.flags |= __future__.annotations.compiler_flag  # as from Python 3.14 on
         for last_try in (False, False, True):
-            for span, node in list(self._too_early):
+            waiting, self._too_early = self._too_early, []
+            for span, node in waiting:
                 # A default such as `x=x`, from a file that is not here, need not cost the function.
                 scope: Mapping[str, Any] = self.namespace
                 if last_try and isinstance(node, ast.FunctionDef):
                     builtins = vars(sys.modules["builtins"])
                     scope = ChainMap(self.namespace, builtins, defaultdict(do_nothing))
-                if not self._run_node(span, node, scope):
-                    self._too_early.remove((span, node))
+                if self._run_node(span, node, scope):
+                    self._too_early.append((span, node))
         changed = len(self._too_early) < before
         for name in self._functions:
             answers = [

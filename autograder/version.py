@@ -21,4 +21,5 @@ def version() -> str:
     seconds, name = commit.split()
     if not seconds.isdigit():
         return RELEASE
-    return f"{RELEASE}.{datetime.fromtimestamp(int(seconds), UTC):%Y%m%d.%H%M%S}+g{name[:7]}"
+    when = datetime.fromtimestamp(int(seconds), UTC)
+    return f"{RELEASE}.{when:%Y%m%d}.{int(f'{when:%H%M%S}')}+g{name[:7]}"

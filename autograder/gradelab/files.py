@@ -53,6 +53,7 @@ def zip_bytes(files: Mapping[str, str | bytes]) -> bytes:
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):
             entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, even on Windows, or unzip ignores the mode
             entry.external_attr = (0o100755 if files[name][:2] in ("#!", b"#!") else 0o100644) << 16
             archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 from export.platforms import files_in
 from gradelab.errors import UserError
+from gradelab.files import zip_bytes
 from gradelab.publish.export.package import Package
 from gradelab.publish.export.writing import RECORD, write
 
@@ -48,3 +51,10 @@ def test_a_file_is_no_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(UserError, match="is a file"):
         export(tmp_path / "file", {"a": "1"})
+
+
+def test_a_zip_made_on_windows_keeps_its_scripts_executable(monkeypatch):
+    script = {"run_autograder": "#!/bin/sh\n"}
+    on_linux = zip_bytes(script)
+    monkeypatch.setattr("zipfile.sys", SimpleNamespace(platform="win32"))
+    assert zip_bytes(script) == on_linux

@@ -44,7 +44,9 @@ def desk(bench: Bench) -> None:
         for work, seconds in found.items():
             figures.setdefault(work, []).append(f"{seconds:.2f} s")
     for work, (small, large) in figures.items():
-        bench.by_size.append((f"`mark`, {work}: {SIZES[0]} and {SIZES[1]:,} students", small, large))
+        bench.by_size.append(
+            (f"`mark`, {work}: {SIZES[0]} and {SIZES[1]:,} students", small, large)
+        )
 
 
 def _students(samples: list[dict[str, Any]], size: int) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -16,7 +16,7 @@ from gradelab.classroom.similarity.traits import shape
 from gradelab.grade.results import Result
 from gradelab.labcheck.result import QuestionResult
 from intake import layouts
-from records.cheap import CheapLab
+from records.cheap import CheapLab, work
 from support import LAB_01, LABS, grade
 
 SEEDS = int(os.environ.get("SEEDS", 1))
@@ -121,19 +121,21 @@ def test_shared_comments_and_the_same_odd_mistakes_are_evidence(sampler, tmp_pat
     assert "words of comments" in found["student-001", "student-002"]
 
 
-def test_a_group_is_no_copy_of_itself(sampler, tmp_path):
+def test_a_group_is_no_copy_of_itself(tmp_path):
     lab = CheapLab(tmp_path)
     roster = "username,group\nstudent-001,Team A\nstudent-002,Team A\nstudent-003,Team B\n"
-    lab.grade(layouts.loose({"Team A": b'{"cost": 4}', "Team B": b'{"cost": 4}'}), roster=roster)
+    essay = work(gradient="total = sum(each * each for each in values if each > 0) / len(values)")
+    lab.grade(layouts.loose({"Team A": essay, "Team B": essay}), roster=roster)
     assert list(listed(lab.out)) == [("student-001", "student-003")]
 
 
-def test_copies_of_the_solution_keep_their_score_and_are_listed(course, built, tmp_path):
+def test_copies_of_the_solution_keep_their_score_and_are_listed(course, built, sampler, tmp_path):
     solution = (built(LAB_01).dist / "solution.ipynb").read_bytes()
     handout = (built(LAB_01).handout / f"{LAB_01}.ipynb").read_bytes()
     copiers = [f"student-00{number}" for number in range(1, 6)]
     students = dict.fromkeys(copiers, solution) | {"student-006": handout, "student-007": handout}
-    graded = grade(course, tmp_path, students)
+    ordinary = sampler.notebook(sampler.right_in_style(1))
+    graded = grade(course, tmp_path, students | {"student-008": ordinary, "student-009": ordinary})
     found = listed(graded.out)
     assert {who for pair in found for who in pair} == {*copiers, "(the solution)"}
     assert len(found) == 15 and "markers" in found["student-001", "(the solution)"]

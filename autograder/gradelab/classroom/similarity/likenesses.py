@@ -88,7 +88,7 @@ class Likenesses:
         foreseen = self._profiler.right_shapes, self._profiler.mistaken_shapes
         self._comparison = Comparison(profiles, *foreseen)
         found = {(e.one, e.other): (self._in_words(e), e.bits) for e in self._comparison.pairs()}
-        found |= dict.fromkeys(self._identical(), ("The files are identical.", math.inf))
+        found |= dict.fromkeys(self._identical(profiles), ("The files are identical.", math.inf))
         pairs = [
             Pair(authors[one].student, authors[other].student, *evidence)
             for (one, other), evidence in found.items()
@@ -102,10 +102,11 @@ class Likenesses:
         students = [each.student for each in self._authors]
         return self._comparison.rare_traits(*map(students.index, (pair.student, pair.other)))
 
-    def _identical(self) -> Iterator[tuple[int, int]]:
+    def _identical(self, profiles: list[Profile]) -> Iterator[tuple[int, int]]:
         holders = defaultdict(list)
         for at, each in enumerate(self._authors):
-            holders[each.attempt.content].append(at)
+            if not profiles[at].is_plain:
+                holders[each.attempt.content].append(at)
         for first, *others in holders.values():
             # Every pair of a large set would be too many to look at.
             is_few = len(others) < 10

@@ -23,7 +23,13 @@ class Profile(Struct, array_like=True):
     faults: list[int]
     solution_words: int  # how many runs of its comments and prose are the solution's
     has_markers: bool
+    was_run: bool  # it holds the output of a check
     verbatim: list[bool]  # by question, whether its code is the solution's, names included
+
+    @property
+    def is_plain(self) -> bool:
+        """Two people could each have typed this very file."""
+        return not (self.traits or self.solution_words or self.has_markers or self.was_run)
 
 
 class Profiler:
@@ -49,6 +55,7 @@ class Profiler:
             [_fault(answers[each]) if each in answers else 0 for each in self._questions],
             len(traits & self.solution_traits),
             self._is_marked_as_solution("\n".join(text for text, is_code in own if is_code)),
+            bool(notebook and notebook.saved.checked),
             [self._is_verbatim(answers.get(each)) for each in self._questions],
         )
 

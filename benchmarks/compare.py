@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import against_peers
+import desk
 import sizes
 import typer
 import watching
@@ -26,6 +27,7 @@ ROWS = {
     "record": sizes.record,
     "scaling": sizes.scaling,
     "commands": sizes.commands,
+    "desk": desk.desk,
     "memory": sizes.memory,
 }
 _USUAL = [name for name in ROWS if name != "memory"]

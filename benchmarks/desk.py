@@ -20,6 +20,7 @@ from timing import BIN
 from gradelab.authoring.course import Course
 from gradelab.authoring.source import LabSource
 from gradelab.classroom.run import ClassRun
+from gradelab.classroom.similarity.likenesses import Author, Likenesses
 from gradelab.review import pages
 from gradelab.verify.demo import written
 
@@ -44,9 +45,8 @@ def desk(bench: Bench) -> None:
         for work, seconds in found.items():
             figures.setdefault(work, []).append(f"{seconds:.2f} s")
     for work, (small, large) in figures.items():
-        bench.by_size.append(
-            (f"`mark`, {work}: {SIZES[0]} and {SIZES[1]:,} students", small, large)
-        )
+        sizes = f"{SIZES[0]} and {SIZES[1]:,} students"
+        bench.by_size.append((f"`mark`, {work}: {sizes}", small, large))
 
 
 def _students(samples: list[dict[str, Any]], size: int) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -62,16 +62,13 @@ def _students(samples: list[dict[str, Any]], size: int) -> Iterator[tuple[str, d
 
 
 def _comparing(out: Path) -> float:
-    """With the notebooks read afresh, less the time of a run that has nothing to do."""
-    times = []
-    for is_fresh in (False, False, True):
-        if is_fresh:
-            (out / ".gradelab/profiles.msgpack").unlink()
+    """With every notebook read afresh."""
+    with ClassRun.open(out) as run:
+        run.finish(pages)
+        attempts = [Author(each.student, each) for each in run.record.attempts]
         started = time.perf_counter()
-        with ClassRun.open(out) as run:
-            run.finish(pages)
-        times.append(time.perf_counter() - started)
-    return times[2] - times[1]
+        Likenesses(run.folder, run.guide, run.record.outline, "afresh").pairs(attempts)
+        return time.perf_counter() - started
 
 
 def _marking(out: Path) -> dict[str, float]:

@@ -60,5 +60,8 @@ def zip_bytes(files: Mapping[str, str | bytes]) -> bytes:
 
 
 def digest(contents: Iterable[bytes]) -> str:
-    hashes = b"".join(hashlib.sha256(content).digest() for content in contents)
-    return hashlib.sha256(hashes).hexdigest()[:20]
+    return joined_digest(hashlib.sha256(content).digest() for content in contents)
+
+
+def joined_digest(hashes: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashes)).hexdigest()[:20]

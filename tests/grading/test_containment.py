@@ -20,7 +20,7 @@ import psutil
 import pytest
 
 from gradelab.authoring.course import Course
-from gradelab.authoring.stored_spec import current_spec
+from gradelab.publish.stored_spec import current_spec
 from grading.processes import busy_lineage, running
 from support import GRADELAB, LAB_01, REPOSITORY, Graded, copy_course, grade, run, write_class
 

@@ -11,11 +11,11 @@ from nbclient import NotebookClient
 
 from gradelab.authoring.course import Course
 from gradelab.authoring.source import LabSource
-from gradelab.authoring.stored_spec import current_spec
 from gradelab.errors import UserError
 from gradelab.labcheck.assessment import assess_here
 from gradelab.publish.build import MANIFEST, build
 from gradelab.publish.handout import handout_files
+from gradelab.publish.stored_spec import current_spec
 from gradelab.verify.handout import handout_problems
 from gradelab.verify.proof import prove
 from gradelab.verify.sample import Sampler

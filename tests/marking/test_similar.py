@@ -11,10 +11,10 @@ from dataclasses import replace
 import pytest
 
 from course.fresh_answers import RIGHT, WRONG
-from gradelab.authoring.guide import guide_of
 from gradelab.classroom.similarity.traits import shape
 from gradelab.grade.results import Result
 from gradelab.labcheck.result import QuestionResult
+from gradelab.publish.guide import guide_of
 from intake import layouts
 from records.cheap import CheapLab, work
 from support import LAB_01, LABS, grade

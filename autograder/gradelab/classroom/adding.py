@@ -3,9 +3,9 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from itertools import count
+from itertools import chain, count
 
-from gradelab.files import digest
+from gradelab.files import joined_digest
 
 from .folder import OutputFolder
 from .intake.entries import Refusal, unreadable
@@ -73,10 +73,10 @@ def _attempt(submission: Submission, run: int, folder: OutputFolder) -> Attempt:
             attempt.problem = f"{each.name} {refusal}"
             return attempt
     attempt.files = [name for name, _ in files]
-    attempt.work = digest(
-        part for name, data in files for part in (name.encode(errors="replace"), data)
-    )
-    attempt.content = digest(data for _, data in files)
+    names = [hashlib.sha256(name.encode(errors="replace")).digest() for name, _ in files]
+    contents = [hashlib.sha256(data).digest() for _, data in files]
+    attempt.work = joined_digest(chain.from_iterable(zip(names, contents, strict=True)))
+    attempt.content = joined_digest(contents)
     folder.keep_files(attempt.work, files)
     return attempt
 

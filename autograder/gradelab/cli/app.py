@@ -75,6 +75,9 @@ def demo(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Make a sample class, and grade it."""
+    from gradelab.cli.startup import prepare_for_labs
+
+    prepare_for_labs()
     from gradelab.cli import demo
 
     demo.demo(course or context.obj, out, confined=not no_sandbox)

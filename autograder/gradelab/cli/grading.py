@@ -10,7 +10,6 @@ from pathlib import Path
 
 from gradelab.authoring.course import LabFolder
 from gradelab.authoring.shipped import corrections_waiting
-from gradelab.authoring.stored_spec import current_spec
 from gradelab.classroom.record import Outline
 from gradelab.classroom.records.classbook import ClassOptions
 from gradelab.classroom.run import ClassRun
@@ -19,11 +18,14 @@ from gradelab.grade.guide import Guide
 from gradelab.grade.pool import LocalWorkers, Workers, grade_all, usable_cores
 from gradelab.grade.results import Result
 from gradelab.notebook.choice import NamedFiles
+from gradelab.publish.stored_spec import current_spec
 from gradelab.review import pages
 from gradelab.review.grades import number
 from gradelab.sandbox.environments import described, lab_environment
 from gradelab.sandbox.messages import SandboxPolicy
 from gradelab.terminal import say, say_some
+
+from .startup import prepare_for_labs
 
 
 @dataclass
@@ -50,6 +52,7 @@ def grade(
             "docs/installing.md has the steps."
         )
     _check_paths(paths, out, is_about_a_file=bool(student or received))
+    prepare_for_labs()  # one that has changed is loaded again
     started, spec = time.monotonic(), current_spec(lab)
     fingerprint = {
         **spec.fingerprint,

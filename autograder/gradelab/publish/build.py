@@ -7,10 +7,10 @@ from pathlib import Path
 
 from gradelab.authoring.course import LabFolder
 from gradelab.authoring.source import LabSource
-from gradelab.authoring.stored_spec import store_spec
 from gradelab.errors import UserError
 from gradelab.files import Tree, digest, write_tree
 from gradelab.publish.leaks import leaks
+from gradelab.publish.stored_spec import store_spec
 
 from .handout import handout_files, private_files
 from .notebooks import cells_digest

@@ -1,8 +1,9 @@
 """A student's code as HTML: highlighted, with the marked places underlined."""
 
 from collections.abc import Sequence
-from functools import cache
-from itertools import groupby
+from functools import cache, lru_cache
+from html import escape
+from itertools import chain, groupby
 from typing import Any
 
 from markupsafe import Markup
@@ -20,11 +21,10 @@ _CLASSES = {
 
 
 def highlighted(code: str, marks: Sequence[Mark] = ()) -> Markup:
-    classes = [""] * len(code)
-    for start, kind, text in _lexer().get_tokens_unprocessed(code):
-        classes[start : start + len(text)] = [
-            next(filter(None, map(_CLASSES.get, kind)), "")
-        ] * len(text)
+    # A class writes the same lines over and over, and the lexer is slow.
+    spans_lines = any(each in code for each in ('"""', "'''", "\\\n"))
+    parts = [code] if spans_lines else code.splitlines(keepends=True)
+    classes = list(chain.from_iterable(map(_classes, parts)))
     for mark in marks:
         line, indentation = mark.line.strip(), len(mark.line) - len(mark.line.lstrip())
         if (at := code.find(line, max(code.find(f"def {mark.function}("), 0))) >= 0:
@@ -33,14 +33,22 @@ def highlighted(code: str, marks: Sequence[Mark] = ()) -> Markup:
             )
             span = slice(at + max(first, 0), at + last)
             classes[span] = [f"{each} marked" for each in classes[span]]
-    pieces = [
-        (name, "".join(character for character, _ in run))
-        for name, run in groupby(zip(code, classes, strict=True), key=lambda pair: pair[1])
-    ]
-    return Markup("").join(
-        Markup('<span class="{}">{}</span>').format(name, text) if name else text
-        for name, text in pieces
-    )
+    pieces, start = [], 0
+    for name, run in groupby(classes):
+        end = start + len(list(run))
+        text, start = escape(code[start:end]), end
+        pieces.append(f'<span class="{name}">{text}</span>' if name else text)
+    return Markup("".join(pieces))
+
+
+@lru_cache(2048)
+def _classes(code: str) -> list[str]:
+    """One for each character."""
+    classes = [""] * len(code)
+    for start, kind, text in _lexer().get_tokens_unprocessed(code):
+        name = next(filter(None, map(_CLASSES.get, kind)), "")
+        classes[start : start + len(text)] = [name] * len(text)
+    return classes
 
 
 @cache

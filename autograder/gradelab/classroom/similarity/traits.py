@@ -3,7 +3,7 @@
 import builtins
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
 from zlib import crc32
@@ -39,17 +39,23 @@ Run = tuple[int, int, int]  # a trait, and the offsets of its first and last tok
 
 @lru_cache(4096)
 def traits_of(text: str, is_code: bool) -> frozenset[int]:
-    return frozenset(trait for trait, _, _ in runs(text, is_code))
+    if not is_code:
+        return _of_words(text[:MAX_CHARACTERS], Kind.PROSE)
+    code, remarks = _tokens(text[:MAX_CHARACTERS])
+    said = _of_words("\n".join(each for each, _ in remarks), Kind.COMMENT)
+    return said.union(_traits(_without_names(code), Kind.CODE))
 
 
 def runs(text: str, is_code: bool) -> Iterator[Run]:
-    text = text[:MAX_CHARACTERS]
-    if not is_code:
-        yield from _runs(_words(text, 0), Kind.PROSE)
-        return
-    code, remarks = _tokens(text)
-    yield from _runs(list(_without_names(code)), Kind.CODE)
-    yield from _runs(remarks, Kind.COMMENT)
+    """The same traits, with their places."""
+    code, remarks = _tokens(text[:MAX_CHARACTERS]) if is_code else ([], [(text, 0)])
+    words = [(e[0].lower(), at + e.start()) for said, at in remarks for e in _WORD.finditer(said)]
+    for kind, texts, tokens in (
+        (Kind.CODE, _without_names(code), code),
+        (Kind.COMMENT if is_code else Kind.PROSE, [each for each, _ in words], words),
+    ):
+        for at, trait in enumerate(_traits(texts, kind)):
+            yield trait, tokens[at][1], tokens[at + RUN_LENGTH[kind] - 1][1]
 
 
 @lru_cache(4096)
@@ -83,7 +89,7 @@ def _tokens(code: str) -> tuple[list[Token], list[Token]]:
     for match in _TOKEN.finditer(code):
         token, at, kind = match[0], match.start(), match.lastgroup
         if kind == "remark":
-            remarks += _words(token, at)
+            remarks.append((token, at))
         elif kind == "text":
             tokens.append((f"'{_FIELD.sub('', token)}", at))
         elif kind == "number":
@@ -101,21 +107,21 @@ def _tokens(code: str) -> tuple[list[Token], list[Token]]:
     return tokens, remarks
 
 
-def _words(text: str, offset: int) -> list[Token]:
-    return [(each[0].casefold(), offset + each.start()) for each in _WORD.finditer(text)]
+@lru_cache(1024)
+def _of_words(text: str, kind: Kind) -> frozenset[int]:
+    return frozenset(_traits(map(str.lower, _WORD.findall(text)), kind))
 
 
-def _without_names(code: list[Token]) -> Iterator[Token]:
+def _without_names(code: list[Token]) -> Iterator[str]:
     last: dict[str, int] = {}
-    for at, (token, offset) in enumerate(code):
+    for at, (token, _) in enumerate(code):
         if token.isidentifier():
             distance, last[token] = at - last.get(token, at), at
             token = f"name {distance if distance <= _REACH else 0}"
-        yield token, offset
+        yield token
 
 
-def _runs(tokens: list[Token], kind: Kind) -> Iterator[Run]:
-    numbers, length = [number(each) for each, _ in tokens], RUN_LENGTH[kind]
-    for at, run in enumerate(zip(*(numbers[each:] for each in range(length)), strict=False)):
-        trait = hash(run) >> KIND_BITS << KIND_BITS | kind
-        yield trait, tokens[at][1], tokens[at + length - 1][1]
+def _traits(tokens: Iterable[str], kind: Kind) -> list[int]:
+    numbers, bits = list(map(number, tokens)), int(kind)
+    windows = zip(*(numbers[each:] for each in range(RUN_LENGTH[kind])), strict=False)
+    return [each >> KIND_BITS << KIND_BITS | bits for each in map(hash, windows)]

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from gradelab.authoring.course import Course, LabFolder
-from gradelab.authoring.guide import drawn_figures
 from gradelab.authoring.source import LabSource
 from gradelab.files import read_text, write_tree
 from gradelab.labcheck.quiet import quietly
+from gradelab.publish.guide import drawn_figures
 from gradelab.verify.sample import Sampler
 
 LAB = "step-size"

@@ -10,17 +10,18 @@ from types import ModuleType
 from typing import Any
 from urllib.parse import unquote
 
+from gradelab.authoring.imported import ImportedTests
+from gradelab.authoring.lab import WrittenChecks
+from gradelab.authoring.lesson import Cell
+from gradelab.authoring.markers import PICTURE
+from gradelab.authoring.source import LabSource
+from gradelab.authoring.workspace import as_in_the_notebook
 from gradelab.grade.guide import Guide, NotebookCell, QuestionGuide
 from gradelab.labcheck.cells import start_shell
 from gradelab.labcheck.execution import seed_generators
 from gradelab.labcheck.quiet import quietly
 
-from .imported import ImportedTests
-from .lab import WrittenChecks
-from .lesson import Cell
-from .markers import PICTURE
-from .source import LabSource
-from .workspace import as_in_the_notebook
+from .notebooks import student_notebook
 
 
 def guide_of(source: LabSource) -> Guide:
@@ -34,7 +35,7 @@ def guide_of(source: LabSource) -> Guide:
         questions[name] = QuestionGuide(prompt, model, rubric)
     imported = (each for each in source.declared.values() if isinstance(each, ImportedTests))
     given = [
-        *(source.stub(e) if e.question else e.source for e in lesson.cells if e.kind != "tests"),
+        *(each.source for each in student_notebook(source).cells),
         *(case.probe.show([]) for each in imported for case in each.cases if case.public),
     ]
     checks = source.checks.items()

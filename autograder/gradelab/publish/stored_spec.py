@@ -4,14 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from gradelab.authoring.course import LabFolder
 from gradelab.files import write_tree
 from gradelab.grade.spec import GradingSpec
 from gradelab.labcheck.storage import dumps, loads
 
-from .course import LabFolder
-
 if TYPE_CHECKING:
-    from .source import LabSource
+    from gradelab.authoring.source import LabSource
 
 _FILE = "spec.json"
 
@@ -21,7 +20,7 @@ def current_spec(lab: LabFolder) -> GradingSpec:
         spec: GradingSpec = loads((lab.dist / _FILE).read_text(encoding="utf-8"))
         if spec.fingerprint == lab.fingerprint() and spec.key.lab == lab.name:
             return spec
-    from .source import LabSource  # which takes seconds to import
+    from gradelab.authoring.source import LabSource  # which takes seconds to import
 
     source = LabSource(lab)
     return store_spec(source, source.spec())

@@ -55,7 +55,9 @@ class Classbook:
         self.policy = LatePolicy(options)
         self._roster = read_roster(options.roster) if options.roster else []
         self.gradebook = read_gradebook(options.gradebook) if options.gradebook else None
-        self.assignment = self.gradebook and self.gradebook.assignment(outline.lab, options.column)
+        self.assignment = (
+            self.gradebook.assignment(outline.lab, options.column) if self.gradebook else None
+        )
         self._listed = self.gradebook.people if self.gradebook else []
         self._override_rows = (
             read_overrides(options.overrides, outline) if options.overrides else []

@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test test-slow lint benchmark
 
 demo: .venv/installed
 	$(BIN)/gradelab demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed-dev
+	bash tests/pythons/install.sh
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -17,7 +22,7 @@ lint: .venv/installed-dev
 	MYPYPATH=autograder $(BIN)/mypy benchmarks data/generate.py solutions/*.py
 	for file in solutions/*/pictures.py; do MYPYPATH=solutions $(BIN)/mypy $$file || exit 1; done
 
-benchmark: .venv/installed
+benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/compare.py
 
 .venv/installed: pyproject.toml

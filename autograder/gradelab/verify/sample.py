@@ -119,7 +119,7 @@ class Sampler:
                 next(students)[name] = code
         copied, disguised = right(), re.sub(r"\w+", lambda e: _RENAMED.get(e[0], e[0]), _OWN_CELL)
         notebooks = [
-            *(self.notebook(right()) for _ in range(_RIGHT_STUDENTS)),
+            *(self.notebook(self.right_in_style(n + 1)) for n in range(_RIGHT_STUDENTS)),
             *(self.notebook(copied, [each]) for each in (_OWN_CELL, disguised)),
             *map(self.notebook, (*mistaken, *accidents)),
         ]

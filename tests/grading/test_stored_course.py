@@ -11,7 +11,9 @@ import pytest
 from gradelab.classroom.run import ClassRun
 from gradelab.cli.term import term
 from gradelab.review import pages
+from gradelab.review.desk.desk import Desk
 from intake import layouts
+from marking.test_decisions import Tab
 from records import exports, imports
 from records.cheap import CheapLab, work
 from support import BIN, LAB_01, LABS, Graded, run
@@ -74,6 +76,16 @@ def test_format_1_folders_join_a_term_as_they_are(stored):
     rows = {row[0]: row[3:5] for row in imports.rows_of(stored / "term.csv")}
     for at, own in enumerate(before):
         assert all(rows[row["student"]][at] == row["total"] for row in own)
+
+
+def test_a_format_1_folder_can_be_marked_as_it_is(stored, tmp_path):
+    out = shutil.copytree(stored / "graded" / LAB_01, tmp_path / "out")
+    tab = Tab(desk := Desk(out))
+    answer = next(iter(desk.view.answers.values()))[0]
+    student = answer.rows[0].student
+    tab.open(f"student?who={student}").answer(student, answer.question).click("full")
+    desk.publish()
+    assert answer.question not in Graded(out, "").lost(student)
 
 
 def test_a_format_1_result_keeps_all_that_it_held_and_finds_its_gradebook_row(tmp_path):

@@ -8,8 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gradelab.classroom.marks import Marked
+from gradelab.classroom.standing import HandScore, Standing
 from gradelab.errors import UserError
 from gradelab.grade.guide import Guide, QuestionGuide
+from gradelab.grade.results import Result
+from gradelab.labcheck.result import QuestionResult
+from gradelab.review import pages
 from gradelab.review.desk.app import create_app
 from gradelab.review.desk.desk import Desk
 from intake import layouts
@@ -105,6 +110,17 @@ def test_the_same_answer_is_marked_once_and_a_changed_item_reaches_everyone(lab)
     assert marked(lab, desk) == ["unmarked", "unmarked", "2"]  # a comment alone is no mark
     tab.undo(), tab.undo()
     assert marked(lab, desk) == ["4", "4", "6"]
+
+
+def test_without_show_hidden_a_student_reads_the_words_of_a_mark_and_no_points():
+    answer = QuestionResult("why", 0, 3, "unmarked", message="To be read.", code="So.")
+    by_hand = HandScore(1.5, "", True, Marked(1.5, [("Half of it", 1.5)], "Go on."))
+    result = Result("", "lab", "graded", 3, 0, [answer], [answer])
+    standing = Standing(A, "", result, 3, 1.5, 0, overrides={"why": by_hand})
+    page = pages.feedback_page(standing, "").partition("<body>")[2]
+    for text in (page, pages.feedback_notebook(standing, "", ""), pages.feedback_comment(standing)):
+        assert "Half of it" in text and "Go on." in text
+        assert "1.5" not in text and "to be marked" not in text
 
 
 def test_a_deduction_is_from_full_marks_and_no_mark_leaves_the_questions_range(lab):

@@ -18,7 +18,7 @@ from .decided import Decided
 from .decisions import Decision, DecisionLog, Entry, Topic
 from .folder import GUIDE, RECORD, OutputFolder
 from .intake.collect import collect, collect_one
-from .intake.entries import printable
+from .intake.entries import plain_name
 from .migration import check_lab, from_format_1
 from .pages import Move, Renderer, StudentPages, code_digest
 from .record import Attempt, Outline, Record, StoredResult
@@ -135,7 +135,7 @@ class ClassRun:
             register = self.book.register(self.record, self.decisions)
             changes.setdefault("removed", False)
         if student:
-            changes["student"] = student = printable(student.strip())
+            changes["student"] = student = plain_name(student.strip())
             # Without a list of the class, a name that fits nobody is a new student.
             must_exist = register.students and not register.members(student)
             if must_exist or register.everyone.look_up(student):

@@ -69,6 +69,12 @@ def _about_the_total(standing: Standing) -> list[str]:
 
 
 def _verdict(standing: Standing, question: QuestionResult) -> str:
+    if (
+        not standing.shows_scores
+        and question.status == "unmarked"
+        and question.name in standing.overrides
+    ):
+        return "marked"
     if not standing.shows_scores or (points := standing.points(question)) is None:
         return "answered" if question.provisional else wording.STATUS_WORDS[question.status]
     return f"{number(points)} / {number(question.max_score)}"

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gradelab.classroom.intake import limits
-from gradelab.classroom.intake.entries import Entry, Kind, Refusal, printable, unreadable
+from gradelab.classroom.intake.entries import Entry, Kind, Refusal, plain_name, unreadable
 from gradelab.classroom.intake.submission import MAX_FILE_BYTES
 from gradelab.errors import GraderFault, UserError
 
@@ -171,7 +171,7 @@ def _member_path(member: zipfile.ZipInfo) -> str:
 
 def _check_member(member: zipfile.ZipInfo, path: str) -> None:
     if path != "/" and ESCAPING_PATH.search(path):
-        raise Refusal(f"holds a path that leads outside it ({printable(path[:80])}). {REMAKE}")
+        raise Refusal(f"holds a path that leads outside it ({plain_name(path[:80])}). {REMAKE}")
     if member.flag_bits & ENCRYPTED_FLAG:
         raise Refusal(f"is encrypted with a password. {REMAKE}")
     if member.compress_type not in METHODS:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from gradelab.classroom.intake.delivery import Claim, Delivery, count_known, shared_prefixes
-from gradelab.classroom.intake.entries import Entry, Refusal, printable
+from gradelab.classroom.intake.entries import Entry, Refusal, plain_name
 from gradelab.classroom.intake.submission import Submission
 
 NAME = re.compile(
@@ -60,5 +60,5 @@ def _receipt(entry: Entry) -> re.Match[str] | None:
     with suppress(Refusal, PermissionError):
         if entry.kind == "file" and entry.size() <= MAX_RECEIPT_BYTES:
             text = entry.fetch().read_text("utf-8-sig", "replace")
-            return RECEIPT.fullmatch(printable(text.partition("\n")[0]))
+            return RECEIPT.fullmatch(plain_name(text.partition("\n")[0]))
     return None

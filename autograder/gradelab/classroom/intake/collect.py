@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gradelab.classroom.intake.contents import fill
 from gradelab.classroom.intake.delivery import Delivery
-from gradelab.classroom.intake.entries import DiskEntry, Entry, printable
+from gradelab.classroom.intake.entries import DiskEntry, Entry, plain_name
 from gradelab.classroom.intake.layout import Layout
 from gradelab.classroom.intake.submission import Submission
 from gradelab.errors import UserError
@@ -37,7 +37,7 @@ def collect(
                 siblings.setdefault(parent, (len(downloads), []))[1].append(entry)
             downloads.append(found or [])
         for parent, (at, entries) in siblings.items():
-            downloads[at] = layout.deliveries(entries, printable(os.path.basename(parent)))
+            downloads[at] = layout.deliveries(entries, plain_name(os.path.basename(parent)))
         submissions = [
             fill(replace(each.submission, download=at), each.entries, workspace)
             for at, deliveries in enumerate(downloads)
@@ -57,7 +57,7 @@ def collect_one(paths: Sequence[Path], workspace: Path, skip: Sequence[Path]) ->
     if not inputs:
         raise UserError(f"{paths[0]} is no student's work. Name their notebook.")
     parent, first = inputs[0]
-    source = printable(os.path.basename(parent))
+    source = plain_name(os.path.basename(parent))
     submission = Submission(first.stem, source=source, entry=first.name)
     return fill(submission, [entry for _, entry in inputs], workspace)
 

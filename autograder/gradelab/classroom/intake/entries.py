@@ -25,7 +25,7 @@ class Refusal(Exception):
 class Entry(ABC):
     def __init__(self, name: str, kind: Kind) -> None:
         self.raw_name = name
-        self.name = printable(name)
+        self.name = plain_name(name)
         self.kind = kind
 
     @abstractmethod
@@ -77,7 +77,7 @@ class DiskEntry(Entry):
         """A path that the instructor named: the one place where a link is followed."""
         kind: Kind = "file" if path.is_file() else "folder" if path.is_dir() else "special"
         entry = cls(os.path.realpath(path), kind, skip)
-        return entry.renamed(printable(os.path.basename(os.path.abspath(path))))
+        return entry.renamed(plain_name(os.path.basename(os.path.abspath(path))))
 
     def listing(self) -> list[Entry]:
         try:
@@ -117,7 +117,7 @@ def is_environment(listing: list[Entry]) -> bool:
     )
 
 
-def printable(name: str) -> str:
+def plain_name(name: str) -> str:
     """Composes accents, and spells out control characters and bytes that are not text."""
     if not name.isprintable():
         name = "".join(

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from gradelab.classroom.intake.delivery import Claim, Delivery
-from gradelab.classroom.intake.entries import Entry, printable
+from gradelab.classroom.intake.entries import Entry, plain_name
 from gradelab.classroom.intake.submission import Submission
 from gradelab.errors import UserError
 
@@ -39,7 +39,7 @@ def _load(metadata: Entry) -> dict[str, dict[str, Any]]:
     with suppress(yaml.YAMLError, RecursionError, PermissionError):
         records = yaml.load(metadata.fetch().read_bytes(), loader)
         if isinstance(records, dict) and all(isinstance(each, dict) for each in records.values()):
-            return {printable(key): record for key, record in records.items()}
+            return {plain_name(key): record for key, record in records.items()}
     raise UserError(
         f"{METADATA} cannot be read as Gradescope's list of submissions. "
         "Export the submissions again."
@@ -64,7 +64,9 @@ def _attempts(key: str, record: dict[str, Any], entry: Entry | None) -> list[Del
 
 
 def _text(value: object) -> str:
-    return printable(value.strip()) if isinstance(value, str) and value not in ("~", "null") else ""
+    return (
+        plain_name(value.strip()) if isinstance(value, str) and value not in ("~", "null") else ""
+    )
 
 
 def _time(value: object) -> datetime | None:

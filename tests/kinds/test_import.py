@@ -14,6 +14,7 @@ from gradelab.authoring.source import LabSource
 from gradelab.errors import UserError
 from gradelab.importing.folder import import_notebook
 from gradelab.publish.build import build
+from gradelab.publish.guide import guide_of
 from gradelab.publish.handout import handout_files
 from gradelab.verify.proof import prove
 from kinds import elsewhere
@@ -291,3 +292,21 @@ def test_data_88es_project(empty_course):
     printed = run("import", CASES / "peers/data-88e/proj03.ipynb", "p", "--course", empty_course)
     assert "17 tested question(s), and 9 for a person" in printed
     assert "✓ p: 26 questions" in printed
+
+
+def test_markers_get_each_prompt_and_model_even_where_a_question_only_has_tests(
+    empty_course, tmp_path
+):
+    tests = [raw("# BEGIN TESTS"), shows("given", "1"), raw("# END TESTS")]
+    plot = code("import matplotlib.pyplot as plt\nplt.plot([0, given])  # SOLUTION")
+    cells = [
+        code("given = 1"),
+        *[raw("# BEGIN QUESTION\nname: q1"), text("Run it."), *tests, raw("# END QUESTION")],
+        text("## Pictures"),
+        *question("name: q2\nmanual: true", "Plot it.", plot),
+    ]
+    import_notebook(save(tmp_path / "hw.ipynb", cells), Course(empty_course), "hw")
+    q1, q2 = guide_of(LabSource(Course(empty_course).lab("hw"))).questions.values()
+    assert (q1.prompt[0]["source"], q1.model_answer) == ("Run it.", [])
+    assert [each["source"] for each in q2.prompt] == ["## Pictures", "Plot it."]
+    assert [*q2.model_answer[0]["outputs"][0]["data"]] == ["image/png"]

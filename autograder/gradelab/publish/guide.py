@@ -28,9 +28,10 @@ def guide_of(source: LabSource) -> Guide:
     lesson, figures = source.lesson, _model_figures(source)
     questions = {}
     for name, declared in source.declared.items():
-        own = [each for each in lesson.questions[name] if each.kind != "tests"]
+        cells = lesson.questions[name]
+        own = [each for each in cells if each.kind != "tests"]  # none, if it only has tests
         model = [_as_in_a_notebook(source, e) | {"outputs": figures.get(e, [])} for e in own]
-        prompt = [_as_in_a_notebook(source, each) for each in _prompt(lesson.cells, own[0])]
+        prompt = [_as_in_a_notebook(source, each) for each in _prompt(lesson.cells, cells[0])]
         rubric = declared.rubric if isinstance(declared, WrittenChecks) else {}
         questions[name] = QuestionGuide(prompt, model, rubric)
     imported = (each for each in source.declared.values() if isinstance(each, ImportedTests))
@@ -53,10 +54,11 @@ def guide_of(source: LabSource) -> Guide:
 
 
 def _prompt(cells: list[Cell], first: Cell) -> list[Cell]:
-    """From the last prose above the answer, unless that belongs to an earlier question."""
+    """From the last run of prose above the answer, unless that is an earlier question's."""
     above = list(takewhile(lambda each: not each.question, reversed(cells[: cells.index(first)])))
-    start = next((at for at, each in enumerate(above) if each.kind == "markdown"), None)
-    return [] if start is None else above[start::-1]
+    code = list(takewhile(lambda each: each.kind != "markdown", above))
+    prose = list(takewhile(lambda each: each.kind == "markdown", above[len(code) :]))
+    return [*code, *prose][::-1] if prose else []
 
 
 def _as_in_a_notebook(source: LabSource, cell: Cell) -> NotebookCell:

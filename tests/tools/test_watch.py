@@ -26,7 +26,8 @@ class Watch:
     def until(self, words):
         said = ""
         while words not in said:
-            assert (line := self.process.stdout.readline()), said
+            line = self.process.stdout.readline()
+            assert line, said
             said += line
         return said
 

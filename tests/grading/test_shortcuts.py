@@ -1,7 +1,14 @@
 """What is skipped or done beforehand for speed changes no grade, and carries nothing over."""
 
+import json
+import time
+from contextlib import closing
+
 import pytest
 
+from gradelab.grade.grader import Grader
+from gradelab.sandbox import lending
+from gradelab.sandbox.messages import SandboxPolicy
 from support import grade, inserted
 
 PYPLOT = "import matplotlib.pyplot as plt\n"
@@ -81,3 +88,24 @@ def test_the_cells_of_a_lab_with_variables_get_real_pictures(own_course, tmp_pat
     )
     graded = grade(own_course, tmp_path, {"student-001.py": "dark = 7.0 * ink()"}, lab="06")
     assert graded.lost("student-001") == []
+
+
+def test_a_slow_grader_does_not_cost_a_student_the_quote_of_their_result(sampler, monkeypatch):
+    """Each of its calls of a lent solution keeps the guests waiting for longer than a tick."""
+    monkeypatch.setattr("gradelab.sandbox.lending.CPU_SECONDS", 1)
+    real_argument = lending._argument
+
+    def slow_argument(*arguments):
+        time.sleep(0.03)
+        return real_argument(*arguments)
+
+    monkeypatch.setattr(lending, "_argument", slow_argument)
+    wrong = {
+        "h": sampler.with_body("h", "return x"),
+        "predict": sampler.with_body("predict", "return [h(theta, 1) for _ in range(20)][0]"),
+    }
+    notebook = json.dumps(sampler.notebook({**sampler.references, **wrong})).encode()
+    with closing(Grader(sampler.source.spec(), SandboxPolicy())) as grader:
+        result = grader.grade("student-001", [("lab.ipynb", notebook)])
+    (predict,) = (each for each in result.questions if each.name == "predict")
+    assert predict.helped and predict.example.got

@@ -38,7 +38,7 @@ def build(root: Path, prefixes: list[str]) -> None:
 
     for lab in labs:
         kept = [f"{path} is kept as {copy}" for path, copy in build_lab(lab)]
-        say_some("Not as the last build left them, so someone may have worked in them:", kept)
+        say_some("Someone may have worked in these:", kept)
         say(
             f"Built {lab.name}: handout in {root / 'assignments' / lab.name}, private files in "
             f"{root / 'dist' / lab.name}"

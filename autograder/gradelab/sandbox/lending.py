@@ -35,14 +35,12 @@ def lend(
     functions: dict[str, Argument] = {e.name: e for e in inputs if isinstance(e, GivenFunction)}
     functions |= {name: OwnFunction(name) for name in names}
     job, limits = Job({}), RunLimits(CPU_SECONDS, is_lender=True)
+    limit = guest.own_seconds + CPU_SECONDS
     with closing(NotebookRun(sandbox, job, limits)) as lender:
         for _ in range(MAX_CALLS):
             if not (replies and isinstance(asked := replies[0], Asked)):
                 return replies
-            if (
-                asked.function not in names
-                or guest.seconds_used + lender.seconds_used > CPU_SECONDS
-            ):
+            if asked.function not in names or guest.own_seconds + lender.own_seconds > limit:
                 break
             pairs = zip(asked.arguments, asked.are_integers, strict=False)
             call = Call(asked.function, [_argument(*pair, functions) for pair in pairs])

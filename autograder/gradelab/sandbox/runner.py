@@ -97,9 +97,9 @@ class NotebookRun:
         self.ends_early_at: int | None = None  # a cell, if too many statements had to be stopped
 
     @property
-    def seconds_used(self) -> float:
+    def own_seconds(self) -> float:
         """By its present guest."""
-        return self._guest.seconds_used if self._guest else 0
+        return self._guest.own_seconds if self._guest else 0
 
     def close(self) -> None:
         self._guest = None

@@ -46,6 +46,11 @@ class Guest:
         self._poller = select.poll()
         self._cpu_seconds = 0.0  # as of the last tick
         self.seconds_used = 0.0  # computing, or asleep
+        self.seconds_kept_waiting = 0.0  # of those, asleep with its reply made, which load prolongs
+
+    @property
+    def own_seconds(self) -> float:
+        return self.seconds_used - self.seconds_kept_waiting
 
     def send(self, packed: bytes) -> None:
         self._unsent += packed
@@ -67,6 +72,7 @@ class Guest:
             cpu_at_start = self._cpu_seconds if cpu_at_start is None else cpu_at_start
             idle = TICK_SECONDS * (self._cpu_seconds == before and _is_asleep(process))
             idle_seconds += idle
+            self.seconds_kept_waiting += idle * self._has_a_reply()
             self.seconds_used += self._cpu_seconds - before + idle
             exceeded: dict[StopReason, bool] = {
                 "threads": process.num_threads() > MAX_THREADS,
@@ -84,13 +90,18 @@ class Guest:
         except ValueError:
             raise GuestLost("crash") from None
 
-    def _next_body(self) -> bytearray | None:
-        if len(self._received) < HEADER.size:
-            return None
-        end = HEADER.size + HEADER.unpack_from(self._received)[0]
-        if end > MAX_MESSAGE_BYTES:
+    def _has_a_reply(self) -> bool:
+        return len(self._received) >= self._frame_size()
+
+    def _frame_size(self) -> int:
+        is_known = len(self._received) >= HEADER.size
+        size: int = HEADER.size + (HEADER.unpack_from(self._received)[0] if is_known else 0)
+        if size > MAX_MESSAGE_BYTES:
             raise GuestLost("crash")
-        if len(self._received) < end:
+        return size
+
+    def _next_body(self) -> bytearray | None:
+        if len(self._received) < (end := self._frame_size()):
             return None
         body = self._received[HEADER.size : end]
         del self._received[:end]

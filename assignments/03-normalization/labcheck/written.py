@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
@@ -67,22 +69,23 @@ def answers(outline: Sequence[Landmark], cells: Mapping[int, str]) -> dict[str, 
     """By question, the cells that the student has written in or added there."""
     result: dict[str, dict[int, str]] = {each.question: {} for each in outline if each.question}
     found = positions(outline, cells) if result else {}
+    indices, numbers, given = sorted(found), sorted(cells), set(outline)
     for index, place in enumerate(outline):
         if not place.question:
             continue
-        above = max((each for each in found if each < index), default=None)
+        at = bisect_left(indices, index)
+        above = indices[at - 1] if at else None
         first = -1 if above is None else found[above]
-        last = min(
-            (found[each] for each in found if each > index), default=max(cells, default=0) + 1
-        )
+        last = found[indices[at]] if at < len(indices) else math.inf
         # Some type their answer into the question's own cell.
         is_extended = (
             above is not None and len(_squeezed(cells[first])) > outline[above].length + 12
         )
-        for number in sorted(each for each in cells if first + (not is_extended) <= each < last):
+        start, end = (bisect_left(numbers, each) for each in (first + (not is_extended), last))
+        for number in numbers[start:end]:
             text = _HTML_COMMENT.sub("", cells[number][:MAX_CHARACTERS]).strip()
             if number > first and _OTTERS_ENDING.search(cells[number]):
                 break
-            if (mark := Landmark.of(text, place.question)).length and mark not in outline:
+            if (mark := Landmark.of(text, place.question)).length and mark not in given:
                 result[place.question][number] = text
     return result

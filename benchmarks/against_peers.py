@@ -10,7 +10,7 @@ import assignment
 import peers
 from bench import Bench
 from classes import MESSY, TIDY, Habits, write_class
-from timing import CORES, typical
+from timing import CORES
 
 from gradelab.authoring.course import LabFolder
 
@@ -18,20 +18,19 @@ CLASS = 200
 
 
 def tidy(bench: Bench) -> None:
-    ratios = _listed(_class_ratio(bench, lab, TIDY, repeats=3) for lab in bench.labs)
+    ratios = _listed(_class_ratio(bench, lab, TIDY) for lab in bench.labs)
     work = f"a tidy class of {CLASS}, on every lab"
     bench.targets.append((work, "at least 60× the faster peer", ratios))
 
 
 def messy(bench: Bench) -> None:
-    ratios = _listed(_class_ratio(bench, lab, MESSY, repeats=1) for lab in bench.labs)
+    ratios = _listed(_class_ratio(bench, lab, MESSY) for lab in bench.labs)
     bench.targets.append((f"a messy class of {CLASS}", "at least 20×", ratios))
 
 
-def _class_ratio(bench: Bench, lab: LabFolder, habits: Habits, repeats: int) -> float:
+def _class_ratio(bench: Bench, lab: LabFolder, habits: Habits) -> float:
     handed_in, work = bench.class_of(lab, habits, CLASS), f"A {habits.name} class"
-    ours = typical(partial(bench.grade, lab.name, handed_in), repeats)
-    bench.note(f"{work}: gradelab", lab, ours)
+    ours = bench.note(f"{work}: gradelab", lab, bench.grade(lab.name, handed_in))
     course = bench.nbgrader_course(lab)
     sample = bench.cohort(lab).notebooks(peers.release(course, lab.name), bench.sample, habits)
     times = {"nbgrader autograde": peers.nbgrader(course, lab.name, sample, bench.new_folder())}

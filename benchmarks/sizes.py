@@ -33,8 +33,8 @@ def record(bench: Bench) -> None:
     first, *others = sorted(small.iterdir())
     alone = typical(partial(bench.grade, lab.name, first))
     times, terms = [], []
-    for handed_in, repeats in ((small, 3), (large, 1)):
-        times.append(typical(partial(bench.grade, lab.name, handed_in), repeats))
+    for handed_in in (small, large):
+        times.append(bench.grade(lab.name, handed_in))
         terms.append(_term(bench, lab.name))
 
     def add_late() -> float:

@@ -61,5 +61,5 @@ def peak_megabytes(command: Command, cwd: Path) -> float:
     return peak / 2**20
 
 
-def typical(measure: Callable[[], float], repeats: int = 3) -> float:
-    return median(measure() for _ in range(repeats))
+def typical(measure: Callable[[], float]) -> float:
+    return median(measure() for _ in range(3))

@@ -48,11 +48,15 @@ def graded(course, sampler, tmp_path_factory):
         "plt.savefig('a.pdf', bbox_inches='tight')\ndisplay(plt.gcf())\n"
         "assert plt.imread('a.png').shape == (48, 64, 4) and open('a.pdf', 'rb').read(4) == b'%PDF'"
     )
+    by_key = "at = [0, 1]\ndef h(theta, x):\n    return theta[at[0]] + theta[at[1]] * x"
+    later = f"at.clear()\n{sampler.references['mse']}"
+    changes = sampler.notebook({**sampler.references, "h": by_key, "mse": later})
     notebooks = {
         "saves": inserted(right, saves),
         "reads-pixels": sampler.notebook(
             {**sampler.references, "predict": f"{PYPLOT}{INK}{real}\n{needs_ink}"}
         ),
+        "hangs-and-changes": inserted(changes, "while True: pass"),
         "hides-files": sampler.notebook({**sampler.references, "h": hides}),
         **{f"fresh-{n}": inserted(right, f"{FRESH}# {n}") for n in range(2)},
     }
@@ -65,6 +69,10 @@ def test_a_cell_can_save_a_picture_and_open_it(graded):
 
 def test_a_graded_function_gets_a_real_picture(graded):
     assert graded.lost("reads-pixels") == []
+
+
+def test_a_run_that_is_repeated_without_its_endless_statement_still_mends_the_score(graded):
+    assert graded.lost("hangs-and-changes") == []
 
 
 def test_warming_leaves_no_figure_or_setting_and_offers_no_more_packages(graded):

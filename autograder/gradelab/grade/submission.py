@@ -6,7 +6,7 @@ from functools import partial
 
 from gradelab.labcheck.assessment import Assessor
 from gradelab.labcheck.diagnosis import listed, unmarked
-from gradelab.labcheck.execution import STATEMENT_SECONDS, Failure, RunOptions, other_options
+from gradelab.labcheck.execution import STATEMENT_SECONDS, Failure, RunOptions, Span, other_options
 from gradelab.labcheck.key import Question, cell_digest
 from gradelab.labcheck.missing import assigned_in, explain_missing
 from gradelab.labcheck.outcomes import Raised, Stopped
@@ -44,6 +44,7 @@ class NotebookGrading:
             for number, labels in self._notebook.tested_at.items()
         }
         self._failures: list[Failure] = []
+        self._hung: frozenset[Span] = frozenset()  # in a run, so its exact repeat leaves them out
         self._notes: list[str] = []
         self._attention: list[str] = []
 
@@ -154,6 +155,8 @@ class NotebookGrading:
             if (each.helped and not each.mistake) or promised[each.name] > each.score
         ]
         if doubtful and not exact:
+            failures = run.failures.values()
+            self._hung = frozenset(e.span for e in failures if e.outcome == Stopped("time"))
             self._run(sandbox, options, doubtful, exact=True)
         return list(run.failures.values())
 
@@ -162,7 +165,8 @@ class NotebookGrading:
     ) -> NotebookRun:
         cells = options.cells_to_run(self._notebook.code, self._key)
         others = frozenset(self._key.names) - set(names)
-        job = Job(cells, self._choice.modules, options.pass_over, others, checks=self._checks)
+        hung = self._hung if exact else frozenset()
+        job = Job(cells, self._choice.modules, options.pass_over, others, hung, self._checks)
         limits = RunLimits(SHORT_SECONDS if self._quick else self._seconds, self._quick, exact)
         return NotebookRun(sandbox, job, limits, partial(lend, sandbox, self._key))
 

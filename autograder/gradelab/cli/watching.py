@@ -1,8 +1,10 @@
 """`gradelab verify --watch`: which labs an edit concerns, and a process for each proof."""
 
 import multiprocessing
+import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -114,24 +116,39 @@ class _ProofProcess:
     def stop(self) -> bool:
         """Whether it had not come to its end."""
         was_unfinished = self._process.exitcode != 0
-        self._process.terminate()
-        self._process.join(_SECONDS_TO_STOP)
+        deadline = time.monotonic() + _SECONDS_TO_STOP
+        # Again and again, since Python drops an interruption that falls into a finaliser.
+        while self._process.is_alive() and time.monotonic() < deadline:
+            self._process.terminate()
+            self._process.join(_QUIET_MILLISECONDS / 1000)
         self._process.kill()
         return was_unfinished
 
 
+def _is_clearing_up(error: BaseException | None) -> bool:
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
+
+
 def _report_errors(prove: Prove, root: Path, lab: str, edit: Edit | None) -> None:
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+
     def stop(*_: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        raise KeyboardInterrupt  # which, unlike other errors, no probe takes for an outcome
+        for stream in (1, 2):  # what it might still say is out of date
+            os.dup2(nowhere, stream)
+        if not _is_clearing_up(sys.exception()):
+            raise KeyboardInterrupt  # which, unlike other errors, no probe takes for an outcome
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the watch gets it too, and says when to stop
     signal.signal(signal.SIGTERM, stop)
-    with suppress(KeyboardInterrupt):
-        try:
-            prove(root, lab, edit)
-        except (UserError, GraderFault, OSError) as error:
-            say(*f"✗ {lab}: {error}".split("\n"))
-        except SystemExit:
-            say(f"✗ {lab}: its code calls exit(). Remove that.")
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    try:
+        prove(root, lab, edit)
+    except (UserError, GraderFault, OSError) as error:
+        say(*f"✗ {lab}: {error}".split("\n"))
+    except SystemExit:
+        say(f"✗ {lab}: its code calls exit(). Remove that.")
+    except KeyboardInterrupt:
+        pass
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -72,7 +72,7 @@ def _comparing(out: Path) -> float:
 
 
 def _marking(out: Path) -> dict[str, float]:
-    command, started = [BIN / "gradelab", "mark", out, "--no-browser"], time.perf_counter()
+    command, started = [f"{BIN}/gradelab", "mark", str(out), "--no-browser"], time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

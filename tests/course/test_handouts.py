@@ -159,6 +159,7 @@ def test_the_self_check_names_mistakes_stops_loops_and_says_what_to_fix_first(fo
     assert "needs `yaml`" in checks["mse"]
 
 
+@pytest.mark.slow
 def test_otter_check_works_on_the_handout(folder, sampler):
     answers = {**sampler.references, "mse": dict(sampler.mistakes["mse"])["a-stray-half"]}
     here = write_class(

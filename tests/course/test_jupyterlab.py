@@ -15,6 +15,8 @@ from playwright.sync_api import expect
 from browser import browser  # noqa: F401
 from support import BIN, LAB_01
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 120  # seconds; only a failure or a very busy machine uses them
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},

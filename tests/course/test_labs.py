@@ -24,6 +24,7 @@ def test_every_lab_verifies_under_several_seeds(course):
     assert run("verify", "--seeds", 3, "--course", course).count("✓") == len(LABS)
 
 
+@pytest.mark.slow
 def test_every_lab_verifies_on_the_original_data(course_with_originals):
     assert run("verify", "--course", course_with_originals).count("✓") == len(LABS)
 

@@ -9,6 +9,8 @@ from gradelab.authoring.course import Course
 from gradelab.publish.build import build
 from support import BIN, LAB_01, LABS, grade, run
 
+pytestmark = pytest.mark.slow
+
 
 def otter_run(lab, notebook):
     out = notebook.parent.parent / f"otter-{notebook.stem}"

@@ -122,6 +122,8 @@ def test_a_solved_lab_runs_on_colabs_versions(colab, sampler_of, lab, tmp_path, 
 SLIDERS = """\
 import plots
 
+pytestmark = pytest.mark.slow
+
 def draw(slope):
     figure, ax = plots.panel()
     ax.plot([0, 1], [0, slope])

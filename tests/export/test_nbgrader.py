@@ -12,6 +12,8 @@ from export.platforms import NOTEBOOK, PROVISIONAL, SCORES, files_in
 from gradelab.publish.leaks import leaks
 from support import BIN, LAB_01, write_class
 
+pytestmark = pytest.mark.slow
+
 READABLE = [kind for kind in SCORES if kind != "unreadable"]
 
 

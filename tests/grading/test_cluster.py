@@ -13,6 +13,8 @@ from grading.classes import hanging, mixed_class, outputs
 from grading.processes import wait_until
 from support import BIN, GRADELAB, LAB_01, REPOSITORY, grade, run
 
+pytestmark = pytest.mark.slow
+
 
 class Cluster:
     def __init__(self, stack, folder):

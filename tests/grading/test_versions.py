@@ -14,6 +14,8 @@ from gradelab.notebook.saved_checks import COLAB_VERSIONS
 from gradelab.sandbox.environments import environment_like
 from support import LAB_01, grade, run, write_class
 
+pytestmark = pytest.mark.slow
+
 ONE_BY_ONE = (
     "def J(h, theta, x, y):\n    r = (h(theta, x) - y).reshape(-1, 1)\n"
     "    return float(r.T @ r) / (2 * len(y))"

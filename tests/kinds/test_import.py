@@ -101,6 +101,7 @@ def work(half):
 
 
 @pytest.mark.parametrize("doctests", [True, False])
+@pytest.mark.slow
 def test_an_otter_master_scores_as_under_otter(empty_course, tmp_path, doctests):
     path = master(tmp_path, doctests)
     printed = run("import", path, "hw", "--course", empty_course)
@@ -153,6 +154,7 @@ def test_an_otter_master_scores_as_under_otter(empty_course, tmp_path, doctests)
     assert "-70" not in spec
 
 
+@pytest.mark.slow
 def test_nbgraders_ps1_scores_as_under_nbgrader(empty_course, tmp_path):
     theirs = tmp_path / "nbgrader"
     for folder in ("source", "submitted"):
@@ -264,6 +266,7 @@ def test_what_cannot_be_imported_is_refused_whole(empty_course, tmp_path, cells,
 
 
 @outside
+@pytest.mark.slow
 def test_otters_tutorial(empty_course, tmp_path):
     folder, out = CASES / "peers/otter-tutorial", tmp_path / "out"
     import_notebook(folder / "demo.ipynb", Course(empty_course), "demo")
@@ -288,6 +291,7 @@ def test_otters_tutorial(empty_course, tmp_path):
 
 
 @outside
+@pytest.mark.slow
 def test_data_88es_project(empty_course):
     printed = run("import", CASES / "peers/data-88e/proj03.ipynb", "p", "--course", empty_course)
     assert "17 tested question(s), and 9 for a person" in printed

@@ -149,6 +149,7 @@ def test_the_handout_runs_in_a_kernel_and_promises_only_what_it_knows(network, l
     assert summary[-2:] == ["○ learning_curve: not attempted", "Next: `learning_curve`."]
 
 
+@pytest.mark.slow
 def test_stock_otter_agrees(network, lab, mixed, tmp_path):
     write_class(tmp_path, {lab.name: network.notebook(mixed[0])})
     notebook = tmp_path / f"{lab.name}.ipynb"
@@ -157,6 +158,7 @@ def test_stock_otter_agrees(network, lab, mixed, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_stock_nbgrader_agrees_and_leaves_the_rest_to_a_person(lab, mixed, tmp_path):
     released, scores, waiting = elsewhere.through_nbgrader(
         lab, lambda notebook: elsewhere.answered(notebook, mixed[0]), tmp_path / "course"

@@ -68,9 +68,9 @@ def _term(bench: Bench, lab: str) -> float:
         text = path.read_text(encoding="utf-8").replace(f'"{lab}"', f'"{lab}-{number}"')
         path.unlink()
         path.write_text(text, encoding="utf-8")
-    command = "term", *folders, "-o", folders[0].with_name("term.csv")
-    bench.gradelab(*command)  # which writes every page again, under the new names
-    return bench.gradelab(*command)
+    term = partial(bench.gradelab, "term", *folders, "-o", folders[0].with_name("term.csv"))
+    term()  # which writes every page again, under the new names
+    return term()
 
 
 def scaling(bench: Bench) -> None:

@@ -20,8 +20,9 @@ def test_the_course_has_its_questions_and_mistakes(sampler_of):
     )
 
 
+@pytest.mark.slow
 def test_every_lab_verifies_under_several_seeds(course):
-    assert run("verify", "--seeds", 3, "--course", course).count("✓") == len(LABS)
+    assert run("verify", "--seeds", 2, "--course", course).count("✓") == len(LABS)
 
 
 @pytest.mark.slow

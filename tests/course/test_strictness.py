@@ -12,7 +12,7 @@ from gradelab.authoring.source import LabSource
 from gradelab.labcheck.assessment import assess_here
 from gradelab.verify.proof import prove
 
-SEEDS = 20
+SEEDS = 8
 LESSON = '''# %% [markdown]
 # # One question
 

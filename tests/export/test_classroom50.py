@@ -19,6 +19,8 @@ from gradelab.labcheck.storage import dumps, loads
 from gradelab.publish.runtime.classroom50 import whole_number_factor
 from support import LAB_01, run
 
+pytestmark = pytest.mark.slow
+
 RUNNER = {
     "CLASSROOM": "ml",
     "ASSIGNMENT": LAB_01,

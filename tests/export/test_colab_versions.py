@@ -16,6 +16,8 @@ from course.test_jupyterlab import PATIENCE, Notebook, jupyterlab
 from gradelab.publish.export import targets
 from support import LABS, REPOSITORY, run
 
+pytestmark = pytest.mark.slow
+
 PYTHON = "3.12"
 PINS = [
     *("numpy==2.1.3", "pandas==2.2.3", "matplotlib==3.10.0", "scipy"),
@@ -121,8 +123,6 @@ def test_a_solved_lab_runs_on_colabs_versions(colab, sampler_of, lab, tmp_path, 
 
 SLIDERS = """\
 import plots
-
-pytestmark = pytest.mark.slow
 
 def draw(slope):
     figure, ax = plots.panel()

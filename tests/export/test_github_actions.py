@@ -11,6 +11,8 @@ import yaml
 from export.platforms import NOTEBOOK, PROVISIONAL, broken_copy, checkout, clean_environment
 from support import REPOSITORY, run
 
+pytestmark = pytest.mark.slow
+
 WORKFLOW = ".github/workflows/grade.yml"
 TOKEN = "mock-token-of-the-job"
 # Names that a student may give to files of their own.

@@ -9,6 +9,8 @@ from export.platforms import NOTEBOOK, POINTS, SCORES, broken_copy, clean_enviro
 from gradelab.publish.leaks import leaks
 from support import LAB_01, run, write_class
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def root(exported, tmp_path_factory):

@@ -277,6 +277,7 @@ IN_A_FUNCTION = {
 }
 
 
+@pytest.mark.slow
 def test_an_accident_inside_a_function_costs_that_question_only(course, sampler, tmp_path):
     notebooks = {
         name: sampler.notebook({**sampler.references, "h": sampler.with_body("h", body)})

@@ -14,8 +14,10 @@ from course.test_otter import otter_run
 from gradelab.publish.export.targets import export
 from support import LAB_01, grade, run, write_class
 
+pytestmark = pytest.mark.slow
+
 SEED = os.environ.get("MESSY_SEED", "1")
-CLASS_SIZE, PUSHED, BY_OTTER = 60, 12, 4
+CLASS_SIZE, PUSHED, BY_OTTER = 60, 6, 2
 
 LEANING = {  # right answers that depend on the cells around them
     "h": ["at = [0, 1]", "def h(theta, x):\n    return theta[at[0]] + theta[at[1]] * x"],

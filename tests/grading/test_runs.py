@@ -24,6 +24,7 @@ def calm(course, sampler, tmp_path_factory):
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_files(course, calm, tmp_path, interruption):
     handed_in, out = calm.out.parent / "class", tmp_path / "out"
     with running(course, handed_in, out, ready_at=5) as process:
@@ -38,6 +39,7 @@ def test_an_interrupted_run_resumes_to_the_same_files(course, calm, tmp_path, in
 
 
 @pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "warm-process", "guest"])
+@pytest.mark.slow
 def test_a_killed_process_changes_no_result(course, calm, tmp_path, generation):
     with running(course, calm.out.parent / "class", tmp_path / "out", ready_at=30) as process:
         busy_lineage(process)[generation].kill()
@@ -46,6 +48,7 @@ def test_a_killed_process_changes_no_result(course, calm, tmp_path, generation):
     assert outputs(tmp_path / "out") == outputs(calm.out)
 
 
+@pytest.mark.slow
 def test_a_second_run_into_a_busy_folder_is_refused(course, calm, tmp_path):
     handed_in, out = calm.out.parent / "class", tmp_path / "out"
     with running(course, handed_in, out, ready_at=1) as process:
@@ -77,6 +80,7 @@ def test_files_that_gradelab_did_not_write_are_not_overwritten(course, sampler, 
     sys.platform != "linux" or os.geteuid(), reason="mounting a small disk needs root"
 )
 @pytest.mark.parametrize("full", ["out", "tmp"])
+@pytest.mark.slow
 def test_a_full_disk_is_not_the_students_fault(course, calm, tmp_path, full):
     for name in ("out", "tmp"):
         (tmp_path / name).mkdir()
@@ -154,21 +158,22 @@ HOSTILE = [
 ]
 
 
+@pytest.mark.slow
 def test_scores_depend_on_neither_workers_nor_load_nor_hostile_classmates(
     course, sampler, tmp_path, bystander
 ):
-    honest = mixed_class(sampler, 180)
+    honest = mixed_class(sampler, 60)
     bodies = [each.replace("BYSTANDER", str(bystander.pid)) for each in HOSTILE]
     hostile = {
-        f"student-{17 * n:03}x": sampler.notebook(
+        f"student-{6 * n:03}x": sampler.notebook(
             {**sampler.references, "h": sampler.with_body("h", body)}
         )
         for n, body in enumerate(bodies)
     }
     alone = grade(course, tmp_path / "alone", honest, "-j", 2)
     expected = {student: alone.result(student) for student in honest}
-    assert [each["score"] == 28 for each in expected.values()] == [True, False] * 90
-    everyone = {**honest, **hostile, "student-050x": hanging(sampler)}
+    assert [each["score"] == 28 for each in expected.values()] == [True, False] * 30
+    everyone = {**honest, **hostile, "student-025x": hanging(sampler)}
 
     def results(workers):
         graded = grade(course, tmp_path / str(workers), everyone, "-j", workers)

@@ -42,6 +42,7 @@ def as_upgraded(out):
 
 
 @pytest.mark.parametrize("lab", [LAB_01, LABS[-1]])
+@pytest.mark.slow
 def test_a_regrade_gives_the_same_scores_and_keeps_the_overrides(stored, lab):
     out = stored / "graded" / lab
     before = as_upgraded(out)
@@ -105,6 +106,7 @@ def test_a_format_1_result_keeps_all_that_it_held_and_finds_its_gradebook_row(tm
     assert imports.canvas_grades(out / "gradebook.csv", {}) == {("4011", "8812"): "8"}
 
 
+@pytest.mark.slow
 def test_the_handout_still_checks_itself_and_the_course_builds_again(stored):
     handout = shutil.copytree(stored / "course/assignments" / LAB_01, stored / "handout")
     shutil.copy(stored / "submissions" / LAB_01 / "student-003.ipynb", handout)

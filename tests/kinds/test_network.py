@@ -134,6 +134,7 @@ def test_a_class_is_graded(network, lab, mixed, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_the_handout_runs_in_a_kernel_and_promises_only_what_it_knows(network, lab, tmp_path):
     folder = shutil.copytree(lab.handout, tmp_path / "lab")
     answers = {**network.references, "why_random": WRITTEN["why_random"]}
@@ -168,6 +169,7 @@ def test_stock_nbgrader_agrees_and_leaves_the_rest_to_a_person(lab, mixed, tmp_p
     assert not any(each in released for each in ('= \\"c\\"', "same gradient", "semilogx"))
 
 
+@pytest.mark.slow
 def test_the_platforms_score_what_they_can(network, lab, mixed, tmp_path):
     notebook, scores = network.notebook(mixed[0]), mixed[1]
     steps, results = elsewhere.through_gradescope(lab, notebook, tmp_path / "gradescope")

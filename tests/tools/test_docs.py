@@ -29,6 +29,7 @@ def commands(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if commands(page)], ids=lambda page: page.name
 )
+@pytest.mark.slow
 def test_the_commands_work(page, sampler, tmp_path):
     copy_course(tmp_path)
     shutil.copytree(REPOSITORY / "assignments" / LAB_01, tmp_path, dirs_exist_ok=True)

@@ -37,6 +37,11 @@ def cost(*lines):
     return "\n    ".join(["def J(h, theta, x, y):", '"""The cost."""', *lines])
 
 
+def test_an_error_in_a_comprehension_is_placed_in_its_function(told):
+    result = told(0, "J", cost("return sum([each.absent for each in list(e for e in y)])"))
+    assert [(each.kind, each.function) for each in result.marks][:1] == [("raises", "J")]
+
+
 MEAN = "return np.mean(r**2) / 2"
 SLIPS = {
     "operator": (cost("r = h(theta, x) + y", MEAN), ["+"]),

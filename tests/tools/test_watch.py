@@ -3,7 +3,9 @@
 import os
 import signal
 import subprocess
+import tempfile
 import threading
+from pathlib import Path
 
 import psutil
 import pytest
@@ -33,9 +35,15 @@ class Watch:
 
 
 @pytest.fixture
-def watch(own_course, tmp_path):
+def temporary():
+    """With a short path, since a socket lies in it."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@pytest.fixture
+def watch(own_course, temporary):
     folder = start_lab(Course(own_course), "06-spread")
-    (temporary := tmp_path / "temporary").mkdir()
     with subprocess.Popen(
         [*GRADELAB, "verify", "--watch", "06", "--course", own_course],
         stdout=subprocess.PIPE,
@@ -51,7 +59,7 @@ def watch(own_course, tmp_path):
         process.terminate()
 
 
-def test_a_watch_follows_an_authors_slips_and_ends_cleanly(watch, tmp_path):
+def test_a_watch_follows_an_authors_slips_and_ends_cleanly(watch, temporary):
     assert "✓ 06-spread" in watch.until("Waiting")
 
     watch.edit("checks.py", ", ddof=1", "")
@@ -73,10 +81,10 @@ def test_a_watch_follows_an_authors_slips_and_ends_cleanly(watch, tmp_path):
     assert "✓ 06-spread" in watch.until("✓") + watch.until("Waiting")
 
     watch.edit("lesson.py", "plt.show()", "while True: pass")
-    wait_until(lambda: list((tmp_path / "temporary").glob("gradelab-*/jail")))
+    wait_until(lambda: list(temporary.glob("gradelab-*/jail")))
     started = psutil.Process(watch.process.pid).children(recursive=True)
     os.killpg(watch.process.pid, signal.SIGINT)
     assert "Traceback" not in watch.process.stdout.read()
     assert watch.process.wait() == 0
     wait_until(lambda: not any(map(is_alive, started)))
-    assert not list((tmp_path / "temporary").iterdir())
+    assert not list(temporary.iterdir())

@@ -14,6 +14,7 @@ from .storage import storable
 from .values import Value, leaves
 
 MAX_TEXT = 300
+_COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")  # frames, not functions
 TEST_FILE = "<test "  # begins the file name of an imported test's code
 
 StopReason = Literal["calls", "time", "blocked", "memory", "disk", "threads", "crash"]
@@ -62,6 +63,8 @@ class Raised:
             code = frame.f_code
             if code.co_filename.startswith(TEST_FILE):
                 test_line = linecache.getline(code.co_filename, number or 0)
+            elif frame.f_globals is namespace and place[1] in _COMPREHENSIONS:
+                place[1] = code.co_name
             elif frame.f_globals is namespace and not place[1]:
                 line = linecache.getline(code.co_filename, number or 0)
                 is_about_shapes = isinstance(error, (ValueError, IndexError))

@@ -15,8 +15,8 @@ from typing import Any
 
 from .storage import storable
 
-_SAVE_SECONDS = 2
-_MAX_UNANSWERED = 2  # after that, this front end is taken not to save when asked
+_SAVE_SECONDS, _PATIENT_SECONDS = 2, 6
+_MAX_UNANSWERED = 2  # after that, only the patient ask this front end to save
 _unanswered: list[float] = []
 
 
@@ -33,7 +33,7 @@ class SavedNotebook:
 
 
 def saved_notebook(
-    namespace: dict[str, Any], folder: Path, history: Collection[str]
+    namespace: dict[str, Any], folder: Path, history: Collection[str], patient: bool = False
 ) -> SavedNotebook | None:
     """`history` holds the cells that this kernel has run."""
     if colab := sys.modules.get("google.colab._message"):
@@ -44,8 +44,8 @@ def saved_notebook(
         namespace.get("__vsc_ipynb_file__") or namespace.get("__session__") or session or ""
     )
     paths = [folder / named.name] if (folder / named.name).is_file() else [*folder.glob("*.ipynb")]
-    if session and len(_unanswered) < _MAX_UNANSWERED:
-        _ask_to_save(paths)
+    if session and (patient or len(_unanswered) < _MAX_UNANSWERED):
+        _ask_to_save(paths, _PATIENT_SECONDS if patient else _SAVE_SECONDS)
     found = []
     for path in sorted(paths, key=os.path.getmtime, reverse=True):
         with suppress(OSError, ValueError, KeyError, TypeError):
@@ -62,13 +62,13 @@ def _read(name: str, document: Any, saved_at: float) -> SavedNotebook:
     return SavedNotebook(name, cells, saved_at)
 
 
-def _ask_to_save(paths: list[Path]) -> None:
+def _ask_to_save(paths: list[Path], seconds: float) -> None:
     """In JupyterLab and Notebook 7. Elsewhere, the file is taken as it was last saved."""
 
     def stamps() -> list[int]:
         return [path.stat().st_mtime_ns for path in paths if path.exists()]
 
-    before, deadline = stamps(), time.monotonic() + _SAVE_SECONDS
+    before, deadline = stamps(), time.monotonic() + seconds
     with suppress(ImportError):
         _front_end().commands.execute("docmanager:save")
         while not (stamps() != before and all(map(_is_whole, paths))):
@@ -76,6 +76,8 @@ def _ask_to_save(paths: list[Path]) -> None:
                 _unanswered.append(deadline)
                 break
             time.sleep(0.01)
+        else:
+            _unanswered.clear()  # it was only busy
 
 
 @cache

@@ -26,7 +26,7 @@ def summary(
     """Whether all is done, a title, and the lines below it. `history` is what has been run."""
     key, cells_run = read_key(), list(history)
     here = assess_here(key, namespace)
-    notebook = saved_notebook(namespace, folder, set(cells_run))
+    notebook = saved_notebook(namespace, folder, set(cells_run), patient=True)
     written = written_results(notebook)
     try:
         if not notebook:

@@ -51,8 +51,8 @@ def lend(
                 break
             (answer,) = answers
             # Without the line that raised, which is the solution's.
-            bare = Raised(answer.error, answer.detail) if isinstance(answer, Raised) else answer
-            guest.send(pack_request(bare))
+            told = Raised(answer.error, answer.detail) if isinstance(answer, Raised) else answer
+            guest.send(pack_request(told))
             replies = guest.receive(CPU_SECONDS)
     raise GuestLost("crash")
 

@@ -10,7 +10,6 @@ import msgspec
 from gradelab.errors import UserError
 from gradelab.grade.guide import Guide
 from gradelab.grade.results import Result
-from gradelab.labcheck.result import QuestionResult
 from gradelab.notebook.choice import NamedFiles
 
 from . import adding
@@ -272,7 +271,7 @@ class ClassRun:
         authors = [Author(row.student, attempts[row.attempt]) for row in rows if row.work]
         similar = self.likenesses.pairs(authors)
         self.summary = summary = ClassSummary(
-            outline, rows, enrolment.missing, enrolment.unknown, ids, self._answer, similar
+            outline, rows, enrolment.missing, enrolment.unknown, ids, self.folder, similar
         )
         self.folder.write("similar.csv", renderer.similar_csv(summary))
         self.folder.write("grades.csv", renderer.grades_csv(summary))
@@ -291,11 +290,6 @@ class ClassRun:
                 f"regraded until you name their download again: {some(frozen)}."
             )
         self.folder.write("report.html", renderer.report_page(summary, self.messages))
-
-    def _answer(self, row: StudentLine, question: str) -> QuestionResult | None:
-        stored = self.folder.result(row.work)
-        answers = stored.result.questions if stored else []
-        return next((each for each in answers if each.name == question), None)
 
     def _notice_first_total(self, facts: StudentFacts, standing: Standing) -> None:
         """It may have been meant for work on paper, by someone who had not seen this file."""

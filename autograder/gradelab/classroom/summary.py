@@ -1,7 +1,6 @@
 """What a class's results add up to. It keeps a line per student, never the whole result."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, median
@@ -11,6 +10,7 @@ from msgspec import Struct
 from gradelab.labcheck.result import QuestionResult
 from gradelab.labcheck.wording import printable
 
+from .folder import OutputFolder
 from .record import Outline
 from .records.people import Person
 from .similarity.likenesses import Pair
@@ -107,7 +107,7 @@ class ClassSummary:
     missing: list[Person]
     unknown: list[str]
     ids: dict[str, list[str]]  # every id and address of each row, to search by
-    answer: Callable[[StudentLine, str], QuestionResult | None]  # reads one question's result
+    folder: OutputFolder
     similar: list[Pair]
 
     @cached_property
@@ -147,6 +147,11 @@ class ClassSummary:
     def clusters(self, named: bool) -> list[Cluster]:
         """The commonest first."""
         return [each for is_named, each in self._clusters if is_named == named]
+
+    def answer(self, row: StudentLine, question: str) -> QuestionResult | None:
+        stored = self.folder.result(row.work)
+        answers = stored.result.questions if stored else []
+        return next((each for each in answers if each.name == question), None)
 
     def example(self, cluster: Cluster) -> QuestionResult | None:
         return self.answer(cluster.rows[0], cluster.question)

@@ -1,5 +1,6 @@
 """`gradelab mark`."""
 
+import gc
 import logging
 import secrets
 import signal
@@ -21,6 +22,9 @@ LOOPBACK = "127.0.0.1"
 
 
 def mark(out: Path, port: int, open_browser: bool) -> None:
+    # Many short collections, since a key press has to wait for one.
+    gc.freeze()
+    gc.set_threshold(3000)
     desk, token, ticket = Desk(out), secrets.token_urlsafe(24), secrets.token_urlsafe(24)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:

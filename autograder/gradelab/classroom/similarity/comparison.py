@@ -22,7 +22,7 @@ _VERY_RARE_BITS = 5  # one student in 32
 # A copier takes most answers as they are, and rewrites or mends the rest.
 _TAKEN, _REWRITTEN, _DIFFERENT = 0.6, 0.15, 0.25
 _CLASSES_PER_FALSE_PAIR = 100
-_WHOLE_ANSWERS, _WHOLE_SHARE = 4, 0.85  # so many the same make a copy of the whole
+_WHOLE_SHARE = 0.85  # of the answers; so many the same make a copy of the whole
 _COPIERS, _COPIERS_SHARE = 5, 1 / 12  # more who share parts than both of these is a habit
 _HABIT_SHARE = 0.22  # of enough bits, which is all that a habit then earns
 
@@ -103,7 +103,7 @@ class Comparison:
         answers = (np.maximum(code, fault) + differs * math.log2(_DIFFERENT)).sum(axis=1)
         enough = _enough_bits(size)
         same = (is_same & (self._shapes[one] != 0)).sum(axis=1)
-        is_part = (same < _WHOLE_ANSWERS) | (same < _WHOLE_SHARE * (same + differs.sum(axis=1)))
+        is_part = same < _WHOLE_SHARE * (same + differs.sum(axis=1))
         passages[is_part] *= self._worth_of_parts(one[is_part], other[is_part], passages[is_part])
         bits = passages + answers.clip(0)  # answers that differ do not explain a shared passage
         for each in np.flatnonzero(bits >= enough):

@@ -2,17 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
-.PHONY: demo test test-slow lint benchmark
+.PHONY: demo test test-slow bytecode lint benchmark
 
 demo: .venv/installed
 	$(BIN)/gradelab demo
 
-test: .venv/installed-dev
+test: bytecode
 	$(PYTEST) -m "not slow"
 
-test-slow: .venv/installed-dev
+test-slow: bytecode
 	bash tests/pythons/install.sh
 	$(PYTEST) -m slow
+
+# Where Python may not write it, each of the tests' hundreds of commands would compile the engine.
+bytecode: .venv/installed-dev
+	$(BIN)/python -m compileall -q autograder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -26,8 +26,8 @@ def test_every_lab_verifies_under_several_seeds(course):
 
 
 @pytest.mark.slow
-def test_every_lab_verifies_on_the_original_data(course_with_originals):
-    assert run("verify", "--course", course_with_originals).count("✓") == len(LABS)
+def test_the_labs_with_stand_ins_verify_on_the_original_data(course_with_originals):
+    assert run("verify", "01", "02", "03", "--course", course_with_originals).count("✓") == 3
 
 
 @pytest.mark.parametrize("lab", LABS)

@@ -129,6 +129,13 @@ def test_a_group_is_no_copy_of_itself(tmp_path):
     assert list(listed(lab.out)) == [("student-001", "student-003")]
 
 
+def test_copies_are_found_in_a_gradescope_export(tmp_path):
+    lab = CheapLab(tmp_path)
+    essay = work(gradient="total = sum(each * each for each in values if each > 0) / len(values)")
+    lab.grade(layouts.gradescope({"student-001": essay, "student-002": essay}))
+    assert list(listed(lab.out)) == [tuple(lab.totals)]
+
+
 def test_copies_of_the_solution_keep_their_score_and_are_listed(course, built, sampler, tmp_path):
     solution = (built(LAB_01).dist / "solution.ipynb").read_bytes()
     handout = (built(LAB_01).handout / f"{LAB_01}.ipynb").read_bytes()

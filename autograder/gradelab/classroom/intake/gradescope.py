@@ -58,7 +58,7 @@ def _attempts(key: str, record: dict[str, Any], entry: Entry | None) -> list[Del
             submission.notes.append(f"Submitted by a group of {len(people)}.")
         if not people:
             submission.attention.append("Gradescope names no student for this submission.")
-        submission.sender = f"gradescope {email or sid or key}"
+        submission.sender, submission.entry = f"gradescope {email or sid or key}", key
         attempts.append(Delivery(submission, [entry] if entry else []))
     return attempts
 

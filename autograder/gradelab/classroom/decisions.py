@@ -121,7 +121,10 @@ class DecisionLog:
         standing = self.standing(topic)
         return any(each.value != standing[-1].value for each in standing[:-1])
 
-    def put(self, topic: Topic, value: Value | None) -> Entry:
+    def put(self, topic: Topic, value: Value | None) -> list[Entry]:
+        """Returns the new entry, or none if that is how it stands already."""
+        if value == self.value(topic) and not self.is_disputed(topic):
+            return []
         replaces = [each.id for each in self.standing(topic)]
         entry = Entry(secrets.token_hex(6), _user(), datetime.now(UTC), topic, value, replaces)
         name = f"{entry.at:%Y%m%d-%H%M%S}-{entry.id}.json"
@@ -131,7 +134,7 @@ class DecisionLog:
         self._files[name] = self.entries[entry.id] = entry
         self._standing[topic] = [entry]
         self._topics.setdefault((topic.kind, topic.question), {})[topic] = None
-        return entry
+        return [entry]
 
     def about_attempts(self) -> dict[str, Decision]:
         values = ((each.key, self.value(each)) for each in self.topics("attempt"))

@@ -210,9 +210,7 @@ class ClassRun:
 
     def _save_decisions(self) -> None:
         for attempt in sorted(self._changed):
-            topic, decision = Topic("attempt", attempt), self.decisions.get(attempt)
-            if decision != self.log.value(topic) or self.log.is_disputed(topic):
-                self.decided.append(self.log.put(topic, decision))
+            self.decided += self.log.put(Topic("attempt", attempt), self.decisions.get(attempt))
 
     def _settle(
         self, changed: list[StudentFacts], pages: StudentPages, grade_all: GradeAll | None

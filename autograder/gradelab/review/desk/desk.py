@@ -64,11 +64,9 @@ class Desk:
 
     def put(self, topic: Topic, value: Value | None) -> list[Entry]:
         with self.lock:
-            if value == self.log.value(topic) and not self.log.is_disputed(topic):
-                return []
-            entry = self.log.put(topic, value)
-            self._note_change()
-            return [entry]
+            if entries := self.log.put(topic, value):
+                self._note_change()
+            return entries
 
     def undo(self, ids: Sequence[str]) -> None:
         with self.lock:

@@ -98,7 +98,9 @@ def test_a_full_disk_is_not_the_students_fault(course, calm, tmp_path, full):
     )
     assert "No space left" in printed
     results = [json.loads(path.read_text()) for path in tmp_path.glob("kept/results/*.json")]
-    assert {(each["status"], each["score"]) for each in results} == (
+    # A worker that finds the disk full at its start is given another temporary folder by Python.
+    # What it grades there is kept, and so is held to the right scores below.
+    assert {(e["status"], e["score"]) for e in results if e["status"] != "graded"} == (
         {("grader_fault", None)} if full == "tmp" else set()
     )
     run(*arguments[:4], "kept", "--course", course, cwd=tmp_path)

@@ -1,7 +1,7 @@
 """The look of the labs' pictures, and the pictures that several labs share.
 
-Nothing here needs changing, and nothing here is graded. IPython and ipywidgets are imported only
-when a picture is shown, so that importing this file costs next to nothing.
+Nothing here needs changing, and nothing here is graded. What draws and shows a picture is imported
+only when one is made, so that importing this file costs next to nothing.
 """
 
 from __future__ import annotations
@@ -10,13 +10,15 @@ import base64
 import html
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Array = NDArray[np.float64]
 Function = Callable[..., Any]
@@ -86,8 +88,10 @@ def call(function: Function, *arguments: Any) -> Any:
     return function(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
 
 
-def canvas(width: float = 6.8, height: float = 4.0) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained")
+def canvas(width: float = 6.8, height: float = 4.0, fixed: bool = False) -> Figure:
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout=None if fixed else "constrained")
 
 
 def panels(count: int, width: float = 9.6, height: float = 3.9) -> tuple[Figure, list[Axes]]:

@@ -5,14 +5,18 @@ data. That gives a formula for the cost after any number of steps, so no picture
 tens of thousands of them.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 import plots
 from plots import Array, Function, call, matrix, vector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 ARRIVED = 1e-6  # the share of the removable cost that is left when a descent counts as done
 

@@ -1,14 +1,18 @@
 """Pictures for the lab on the perceptron. Most are drawn with your own functions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 import plots
 from plots import Array, Function, Slider, call, number, vector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 LENGTHS, WIDTHS = (4.0, 7.3), (1.8, 4.7)
 

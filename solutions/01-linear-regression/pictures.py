@@ -1,14 +1,18 @@
 """Pictures for the lab on linear regression. Most are drawn with your own functions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 import plots
 from plots import Array, Function, Slider, call, number, vector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 def _line(ax: Axes, h: Function, theta: Any, x: Array, index: int = 0) -> None:

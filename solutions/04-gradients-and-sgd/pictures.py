@@ -1,13 +1,17 @@
 """Pictures for the lab on gradients and SGD. Most are drawn with your own functions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.figure import Figure
 
 import plots
 from plots import Array, Function, Slider, call, number, vector
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Pair = tuple[float, float]
 
@@ -127,7 +131,7 @@ def sgd_film(
 
     def draw(step: int) -> Figure:
         # A fixed layout keeps the frames steady, and is quicker to draw.
-        figure = Figure(figsize=(9.6, 3.9))
+        figure = plots.canvas(9.6, 3.9, fixed=True)
         left, right = figure.subplots(1, 2)
         figure.subplots_adjust(left=0.07, right=0.98, bottom=0.13, top=0.91)
         plots.dots(left, x, y)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import _thread
 import ctypes
+import os
 import sys
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
 
@@ -25,6 +27,17 @@ class TimeIsUp(BaseException):
     """Not an Exception, so that a student's `except Exception` lets it through."""
 
 
+@dataclass(eq=False)
+class _Limit:
+    thread: int
+    cpu: float  # these two are deadlines
+    wall: float
+
+
+_limits: dict[_Limit, None] = {}  # of the actions that are running
+_watched_process: int | None = None
+
+
 def run_limited(action: Callable[[], T], cpu_seconds: float) -> T:
     """Run `action`, or raise TimeIsUp once it has used `cpu_seconds`."""
     if sys.platform == "emscripten":
@@ -33,26 +46,37 @@ def run_limited(action: Callable[[], T], cpu_seconds: float) -> T:
 
 
 def _watched_by_a_thread(action: Callable[[], T], cpu_seconds: float) -> T:
-    target = ctypes.c_ulong(threading.get_ident())
-    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-    cpu_deadline = time.process_time() + cpu_seconds
-    wall_deadline = time.monotonic() + cpu_seconds * WALL_CLOCK_FACTOR
-    running = True
-    finished = threading.Lock()
-    finished.acquire()
-
-    def watch() -> None:
-        while not finished.acquire(timeout=_SECONDS_BETWEEN_INTERRUPTIONS):
-            late = time.process_time() > cpu_deadline or time.monotonic() > wall_deadline
-            if late and running:
-                interrupt(target, ctypes.py_object(TimeIsUp))
-
-    _thread.start_new_thread(watch, ())  # a `Thread` waits for its start, which most cases outrun
+    global _watched_process
+    limit = _Limit(
+        threading.get_ident(),
+        time.process_time() + cpu_seconds,
+        time.monotonic() + cpu_seconds * WALL_CLOCK_FACTOR,
+    )
     try:
+        _limits[limit] = None
+        if _watched_process != os.getpid():  # a fork has none of its parent's threads
+            _thread.start_new_thread(_watch, ())  # a `Thread` would wait for its start
+            _watched_process = os.getpid()
         return action()
     finally:
-        running = False
-        finished.release()
+        del _limits[limit]  # not by a call, in which an interruption could fall
+
+
+def _watch() -> None:
+    """One thread serves a run of actions, most of which are quicker than starting one."""
+    global _watched_process
+    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    never = threading.Event()  # `time.sleep` is out of order while an answer is checked
+    while True:
+        never.wait(_SECONDS_BETWEEN_INTERRUPTIONS)
+        if not _limits:
+            _watched_process = None
+            if not _limits:  # else one came just now, and counts on this thread
+                return
+        for limit in list(_limits):
+            is_late = time.process_time() > limit.cpu or time.monotonic() > limit.wall
+            if is_late and limit in _limits:
+                interrupt(ctypes.c_ulong(limit.thread), ctypes.py_object(TimeIsUp))
 
 
 def _watched_from_within(action: Callable[[], T], seconds: float) -> T:

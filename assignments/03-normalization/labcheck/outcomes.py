@@ -15,6 +15,7 @@ from .values import Value, leaves
 
 MAX_TEXT = 300
 _COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")  # frames, not functions
+_VARIABLE = re.compile(r"(?<![\w.])[^\W\d]\w*")
 TEST_FILE = "<test "  # begins the file name of an imported test's code
 
 StopReason = Literal["calls", "time", "blocked", "memory", "disk", "threads", "crash"]
@@ -87,7 +88,7 @@ class Raised:
 
 
 def _shapes(line: str, variables: dict[str, Any]) -> str:
-    names = dict.fromkeys(re.findall(r"(?<![\w.])[^\W\d]\w*", line))
+    names = dict.fromkeys(_VARIABLE.findall(line))
     shapes = {name: getattr(variables.get(name), "shape", None) for name in names}
     return ", ".join(
         f"`{name}` is {each}" for name, each in shapes.items() if type(each) is tuple and each

@@ -31,8 +31,11 @@ _SKLEARN_PARTS = """
 # Slow imports are made once, in the warm process, when a submission first imports one of these.
 WARMABLE = {
     "pandas": "pandas",
+    "matplotlib": "matplotlib.figure",
     "pyplot": "matplotlib.pyplot",
     "pylab": "matplotlib.pyplot",
+    ".plot": "matplotlib.pyplot",  # a table's method imports it, as does the next
+    ".hist": "matplotlib.pyplot",
     "scipy": "scipy.special",
     "stats": "scipy.stats",
     "optimize": "scipy.optimize",

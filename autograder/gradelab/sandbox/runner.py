@@ -38,7 +38,7 @@ NOTEBOOK_FACTOR = 3  # once all statements have taken this many limits, each get
 MAX_STOPS = 40
 MAX_FAILURES = 1000
 
-_IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from|%pylab)\b.*")
+_IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from|%pylab)\b.*|\.plot\b|\.hist\b")
 _pickled_probes = WeakKeyDictionary[Group, bytes]()
 
 # Answers a guest's calls of the named solutions, until it replies with something else.
@@ -87,8 +87,7 @@ class NotebookRun:
         self._sandbox, self._limits, self._lend = sandbox, limits, lend
         self.cells = job.cells
         self._job = replace(job, cells=_without_setup(job, sandbox))
-        imports = " ".join(_IMPORT.findall("\n".join(self._job.cells.values())))
-        self._warm = [word for word in WARMABLE if word in imports]
+        self._warm = _likely_imports(self._job, sandbox)
         self._guest: Guest | None = None
         self._stay = ExitStack()
         self._passed_at: list[frozenset[str]] = []  # by checkpoint, for a later guest to be told
@@ -252,6 +251,17 @@ class NotebookRun:
         errors = (each.detail for each in outcomes if isinstance(each, Raised))
         if any("No space left" in each for each in errors) and self._sandbox.is_disk_full():
             raise GraderFault("The disk that holds the temporary folder is full.")
+
+
+def _likely_imports(job: Job, sandbox: Sandbox) -> list[str]:
+    """Keys of `WARMABLE`. They only save time, so a word too many does no harm."""
+    code = "\n".join(job.cells.values())
+    modules = {**sandbox.files, **job.modules}
+    modules = {name[:-2]: each for name, each in modules.items() if name.endswith(".py")}
+    if any(name in code for name in modules):  # as in `plots.`, which imports as it draws
+        code += b"\n".join([b"", *modules.values()]).decode("latin-1")
+    imports = " ".join(_IMPORT.findall(code))
+    return [word for word in WARMABLE if word in imports]
 
 
 def _without_setup(job: Job, sandbox: Sandbox) -> Cells:

@@ -13,7 +13,7 @@ from statistics import median
 
 import psutil
 
-from gradelab.grade.pool import usable_cores
+from gradelab.processes import usable_cores
 
 CORES = usable_cores()
 BIN = Path(sys.executable).parent

@@ -86,7 +86,7 @@ RETURN = "return values - np.mean(values)"
         ("checks.py", "points=4", "points=4,,", 0, "invalid syntax"),
         ("../../otter_config.json", "42,", "42,,", 0, "JSON needs"),
         ("../../otter_config.json", "42", '"42"', 0, "make seed a whole number"),
-        ("../../otter_config.json", "show_stdout", "show_stdot", 0, "Did you mean show_stdout"),
+        ("../../otter_config.json", "show_hidden", "show_hiden", 0, "Did you mean show_hidden"),
     ],
 )
 def test_a_slip_gets_file_line_and_cure(lab, file, old, new, lines_up, cure):

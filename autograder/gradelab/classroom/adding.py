@@ -3,6 +3,8 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain, count
 
 from gradelab.files import joined_digest
@@ -16,6 +18,7 @@ from .record import Attempt, Record
 # No digits, which a spreadsheet would turn into a number, and no vowels, which would make words.
 _ID_LETTERS = "bcdfghjklmnpqrstvwxz"
 _ID_LENGTH = 8
+_READERS = 3  # threads, each with one submission in memory
 
 
 def add(
@@ -27,8 +30,10 @@ def add(
     bare = {(each.stem, each.work, each.problem): each for each in known.values() if each.is_bare}
     run, taken = record.last_run + 1, {each.id for each in record.attempts}
     given, new = [], []
-    for submission in found:
-        attempt = _attempt(submission, run, folder)
+    # Reading, hashing and writing all let other threads run.
+    with ThreadPoolExecutor(_READERS) as pool:
+        attempts = list(pool.map(partial(_attempt, run=run, folder=folder), found))
+    for submission, attempt in zip(found, attempts, strict=True):
         if old := bare.pop((attempt.stem, attempt.work, attempt.problem), None):
             known[_identity(attempt)] = _completed(old, attempt)
         if known.setdefault(_identity(attempt), attempt) is attempt:

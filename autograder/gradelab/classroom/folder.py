@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -71,7 +72,7 @@ class OutputFolder:
 
     def write(self, name: str, content: str | bytes) -> None:
         """By way of the workspace, so that a kill leaves no stray part among the kept files."""
-        part = self.workspace / "writing"
+        part = self.workspace / f"writing-{threading.get_ident()}"
         part.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         part.replace(self.path / name)

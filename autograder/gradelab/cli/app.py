@@ -296,3 +296,5 @@ def main() -> None:
         )
         print(printable(f"Error: {error}{'.' if cure else ''}{cure}"), file=sys.stderr)
         sys.exit(2 if isinstance(error, UserError) else 1)
+    finally:
+        gc.freeze()  # or the last collections go through every library

@@ -15,9 +15,10 @@ from gradelab.classroom.records.classbook import ClassOptions
 from gradelab.classroom.run import ClassRun
 from gradelab.errors import GraderFault, UserError
 from gradelab.grade.guide import Guide
-from gradelab.grade.pool import LocalWorkers, Workers, grade_all, usable_cores
+from gradelab.grade.pool import LocalWorkers, Workers, grade_all
 from gradelab.grade.results import Result
 from gradelab.notebook.choice import NamedFiles
+from gradelab.processes import usable_cores
 from gradelab.publish.stored_spec import current_spec
 from gradelab.review import pages
 from gradelab.review.grades import number

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from .startup import prepare_for_labs
 
-_USUAL = "gradelab.verify.proof IPython.core.interactiveshell pandas matplotlib.figure otter.run"
+_USUAL = "gradelab.verify.proof IPython.core.interactiveshell pandas matplotlib.figure"
 
 gc.set_threshold(100_000)
 prepare_for_labs()

@@ -1,7 +1,5 @@
 """For the commands that load a lab. It must come before they import the libraries."""
 
-import atexit
-import gc
 import os
 import sys
 from typing import Any
@@ -16,4 +14,3 @@ def prepare_for_labs() -> None:
         modules.setdefault(name, None)
     # As in the sandbox. Once OpenMP has started threads, it hangs in a fork.
     os.environ["OMP_NUM_THREADS"] = "1"
-    atexit.register(gc.freeze)  # or the last collection goes through every library

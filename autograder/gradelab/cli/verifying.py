@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from gradelab.authoring.course import Course
 from gradelab.errors import UserError
-from gradelab.grade.pool import usable_cores
+from gradelab.processes import usable_cores
 from gradelab.terminal import say
 
 from .startup import prepare_for_labs
 
 if TYPE_CHECKING:
     from gradelab.authoring.source import LabSource
-    from gradelab.verify.proof import Proof
+    from gradelab.verify.report import Proof
 
     from .watching import Edit
 

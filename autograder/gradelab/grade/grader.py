@@ -22,9 +22,12 @@ class Grader:
     Its methods raise `UserError` if the sandbox cannot be shown to work here.
     """
 
-    def __init__(self, spec: GradingSpec, policy: SandboxPolicy) -> None:
+    def __init__(
+        self, spec: GradingSpec, policy: SandboxPolicy, sandbox: Sandbox | None = None
+    ) -> None:
+        """`sandbox` is one that was started in advance."""
         self._spec, self._policy, self.lab = spec, policy, spec.key.lab
-        self.sandbox = self._sandbox_on(lab_environment(spec.requirements))
+        self.sandbox = sandbox or sandbox_for(spec, policy)
         self._other: Sandbox | None = None  # with the versions of the last student who needed one
         self._proven: list[Environment] = []
 
@@ -61,15 +64,12 @@ class Grader:
                     sandbox.stop()
         return without_score(spec, student, "grader_fault", fault)
 
-    def _sandbox_on(self, environment: Environment) -> Sandbox:
-        return Sandbox(self._spec.handout, self._spec.file_contents, self._policy, environment)
-
     def _sandbox_like(self, versions: dict[str, str]) -> Sandbox:
         environment = environment_like(versions, self._spec.requirements)
         if self._other and self._other.environment != environment:
             self._other.close()
             self._other = None
-        self._other = self._other or self._sandbox_on(environment)
+        self._other = self._other or sandbox_for(self._spec, self._policy, environment)
         try:
             self._prove(self._other)
         except (UserError, GraderFault) as error:
@@ -80,6 +80,13 @@ class Grader:
         if sandbox.environment not in self._proven:
             prove_sandbox(self._spec, sandbox)
             self._proven.append(sandbox.environment)
+
+
+def sandbox_for(
+    spec: GradingSpec, policy: SandboxPolicy, environment: Environment | None = None
+) -> Sandbox:
+    environment = environment or lab_environment(spec.requirements)
+    return Sandbox(spec.handout, spec.file_contents, policy, environment)
 
 
 def without_score(spec: GradingSpec, student: str, status: Status, reason: str) -> Result:

@@ -1,17 +1,16 @@
 """Grading many submissions at once, with little in flight and no result lost or doubled."""
 
-import multiprocessing
 import os
-import signal
 import sys
-import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from multiprocessing.connection import Connection
-from typing import NoReturn, Protocol
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from functools import partial
+from multiprocessing.queues import SimpleQueue
+from typing import Protocol
 
 from gradelab.notebook.choice import NamedFiles
+from gradelab.processes import CONTEXT, WorkerPool, usable_cores
 from gradelab.sandbox.messages import SandboxPolicy
 
 from .grader import Grader, without_score
@@ -79,23 +78,21 @@ def grade_all(
                 waiting.append((student, False))
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 class LocalWorkers:
-    """Worker processes on this machine. They end with this process, however it ends."""
+    """Worker processes on this machine. No guest descends from one, so they may be forks."""
 
     def __init__(self, spec: GradingSpec, policy: SandboxPolicy, count: int) -> None:
         self.count, self._spec, self._policy = count, spec, policy
         self._start()
 
     def _start(self) -> None:
-        # A fork inherits the imports and the spec. No guest descends from it, so that is safe.
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        self._lifeline = context.Pipe(duplex=False)
-        arguments = self._spec, self._policy, *self._lifeline
-        self._pool = ProcessPoolExecutor(self.count, context, _start_worker, arguments)
+        # A worker and its guest take turns, which is quickest on one core.
+        cores = None
+        if sys.platform == "linux" and self.count == usable_cores():
+            cores = CONTEXT.SimpleQueue()
+            for each in os.sched_getaffinity(0):
+                cores.put(each)
+        self._pool = WorkerPool(self.count, partial(_start_worker, self._spec, self._policy, cores))
 
     def submit(self, student: str, files: NamedFiles, quick: bool) -> Future[Result | None]:
         try:
@@ -109,34 +106,20 @@ class LocalWorkers:
         """Never in vain here: a worker that dies fails its jobs at once."""
 
     def close(self) -> None:
-        for end in self._lifeline:
-            end.close()
-        self._pool.shutdown()
+        self._pool.close()
 
 
 _grader: Grader
 
 
 def _start_worker(
-    spec: GradingSpec, policy: SandboxPolicy, lifeline: Connection, parents_end: Connection
-) -> None:
+    spec: GradingSpec, policy: SandboxPolicy, cores: "SimpleQueue[int] | None"
+) -> Callable[[], None]:
     global _grader
+    if sys.platform == "linux" and cores:
+        os.sched_setaffinity(0, [cores.get()])
     _grader = Grader(spec, policy)
-    parents_end.close()
-
-    def leave() -> NoReturn:
-        try:
-            _grader.close()
-        finally:
-            os._exit(0)
-
-    def leave_with_parent() -> None:
-        lifeline.poll(None)
-        leave()
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
-    threading.Thread(target=leave_with_parent).start()
+    return _grader.close
 
 
 def _grade(student: str, files: NamedFiles, quick: bool) -> Result | None:

@@ -137,11 +137,3 @@ def _size(node: ast.AST) -> int:
 
 def _squeeze(text: str) -> str:
     return re.sub(r"\s", "", text).replace('"', "'")
-
-
-def module_functions(files: Mapping[str, bytes]) -> Iterator[tuple[str, str, str]]:
-    """(file, function, its code) for each function of the handout's picture modules."""
-    for name, content in files.items():
-        for node in ast.parse(content).body if name.endswith(".py") else ():
-            if isinstance(node, ast.FunctionDef):
-                yield name, node.name, ast.unparse(node)

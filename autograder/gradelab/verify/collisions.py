@@ -11,10 +11,10 @@ from gradelab.labcheck.comparison import same
 from gradelab.labcheck.edits import Editor, applied
 from gradelab.labcheck.findings import Trial
 from gradelab.labcheck.key import Case, Key
-from gradelab.labcheck.outcomes import Returned, matches
+from gradelab.labcheck.outcomes import Returned, Stopped, matches
 from gradelab.labcheck.values import numbers
 
-from .first_look import first_look
+from .first_look import one_by_one
 from .mutants import mutants
 
 CPU_SECONDS = 0.05  # a slip that hangs is never named
@@ -33,7 +33,9 @@ def collisions(source: LabSource, key: Key, name: str) -> Iterator[tuple[bool, s
     for right in [source.lesson.references[name].source, *rights]:
         for code in dict.fromkeys(_slips(ast.unparse(ast.parse(right)))):
             namespace = source.with_answer(code)
-            if _rules_out(first_look(source.public_key, name, namespace, CPU_SECONDS), declared):
+            trials = one_by_one(source.public_key, name, namespace, CPU_SECONDS)
+            failure = next((each for each in trials if not each.right), None)
+            if not failure or _rules_out(failure, declared - told):
                 continue
             public = assess_here(source.public_key, namespace, CPU_SECONDS).alone(name).result
             if (mistake := public.mistake or "") not in declared - told:
@@ -48,12 +50,13 @@ def collisions(source: LabSource, key: Key, name: str) -> Iterator[tuple[bool, s
                 yield (False, found) if case.edge else (True, f"{found}\n{code}")
 
 
-def _rules_out(trial: Trial, mistakes: set[str]) -> bool:
-    """A slip is named only for a mistake that fails each main case as it does."""
-    case = trial.case
+def _rules_out(failure: Trial, mistakes: set[str]) -> bool:
+    """A slip is named only for a mistake that ends as it does on its first failing case."""
+    case, outcome = failure.case, failure.outcome
+    if isinstance(outcome, Stopped) and not case.edge:  # which many slips do
+        return True
     known = (each for name in mistakes for way in case.mistakes.get(name, ()) for each in way)
-    is_telling = case.has_one_outcome and not (trial.right or case.edge)
-    return is_telling and not any(matches(trial.outcome, each, case.tolerance) for each in known)
+    return case.has_one_outcome and not any(matches(outcome, e, case.tolerance) for e in known)
 
 
 def _parting_case(trials: list[Trial], mistake: str) -> Case | None:

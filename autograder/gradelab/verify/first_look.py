@@ -1,5 +1,6 @@
-"""One case of a question, which tells enough about most wrong answers."""
+"""A question's cases one at a time, since the first to fail tells enough about most answers."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from gradelab.labcheck.findings import Trial
@@ -8,9 +9,9 @@ from gradelab.labcheck.runner import LocalRunner
 from gradelab.labcheck.trials import TrialLog
 
 
-def first_look(key: Key, name: str, namespace: dict[str, Any], seconds: float) -> Trial:
-    """At the first of the main cases that decide the score: hidden ones, if the key has any."""
-    question = key.question(name)
-    case = min(question.cases, key=lambda each: (each.edge, each.public))
-    group = Group(name, case.edge, case.public, case.long, [case])
-    return TrialLog(key, seconds).of_group(question, LocalRunner(key, namespace), group, ())[0]
+def one_by_one(key: Key, name: str, namespace: dict[str, Any], seconds: float) -> Iterator[Trial]:
+    """First the main cases that decide the score: hidden ones, if the key has any."""
+    question, log, runner = key.question(name), TrialLog(key, seconds), LocalRunner(key, namespace)
+    for case in sorted(question.cases, key=lambda each: (each.long, each.edge, each.public)):
+        group = Group(name, case.edge, case.public, case.long, [case])
+        yield from log.of_group(question, runner, group, ())

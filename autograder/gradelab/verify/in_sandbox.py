@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -11,12 +11,13 @@ from gradelab.authoring.imported import ImportedTests
 from gradelab.authoring.loading import LESSON_SECONDS
 from gradelab.authoring.source import LabSource
 from gradelab.errors import UserError
-from gradelab.grade.grader import Grader
+from gradelab.grade.grader import Grader, sandbox_for
 from gradelab.grade.results import Result
 from gradelab.grade.sandbox_proof import run_cells, shortfalls
 from gradelab.labcheck.key import Key
 from gradelab.labcheck.wording import details
 from gradelab.publish.notebooks import student_notebook
+from gradelab.sandbox.host import Sandbox
 from gradelab.sandbox.messages import SandboxPolicy
 
 from .plain_run import grade_plainly
@@ -29,28 +30,35 @@ _ON_WINDOWS = (
 )
 
 
-def sandbox_findings(source: LabSource, key: Key, confined: bool) -> Iterator[tuple[bool, str]]:
-    """Each with whether it is a problem, and not only worth knowing."""
+@contextmanager
+def warming_sandbox(source: LabSource, confined: bool) -> Iterator[Sandbox | None]:
+    """It starts up beside whatever comes next. None on Windows."""
     if sys.platform == "win32":
+        yield None
+        return
+    policy = SandboxPolicy(confined, secrets=(str(source.lab.course.root),))
+    with closing(sandbox_for(source.public_spec(source.public_key), policy)) as sandbox:
+        sandbox.start()
+        yield sandbox
+
+
+def sandbox_findings(
+    source: LabSource, key: Key, sandbox: Sandbox | None
+) -> Iterator[tuple[bool, str]]:
+    """Each with whether it is a problem, and not only worth knowing."""
+    if not sandbox:
         yield False, _ON_WINDOWS
         yield from _grading_findings(source, key, partial(grade_plainly, source, key), [])
         return
-    lesson, policy = source.lesson, SandboxPolicy(confined, secrets=(str(source.lab.course.root),))
-    with closing(Grader(replace(source.spec(key), solved_cells=[]), policy)) as grader:
-        cells = [cell for cell in lesson.cells if cell.statements]
-        failures = run_cells(grader.sandbox, [cell.source for cell in cells], LESSON_SECONDS)
-        for failure in failures[:1]:
-            place = lesson.place(cells[failure.span.cell - 1].line + max(failure.span.first, 1) - 1)
-            yield (
-                True,
-                (
-                    f"{place}: the solved lesson stops here. {failure.outcome.sentence} Fix "
-                    "that line. It has only the handout's files and packages."
-                ),
-            )
-            return
-        grade = partial(_grade, grader)
-        yield from _grading_findings(source, key, grade, _costing_twice(source, grade))
+    lesson, spec = source.lesson, replace(source.spec(key), solved_cells=[])
+    cells = [cell for cell in lesson.cells if cell.statements]
+    for failure in run_cells(sandbox, [cell.source for cell in cells], LESSON_SECONDS):
+        place = lesson.place(cells[failure.span.cell - 1].line + max(failure.span.first, 1) - 1)
+        cure = "Fix that line. It has only the handout's files and packages."
+        yield True, f"{place}: the solved lesson stops here. {failure.outcome.sentence} {cure}"
+        return
+    grade = partial(_grade, Grader(spec, sandbox.policy, sandbox))
+    yield from _grading_findings(source, key, grade, _costing_twice(source, grade))
 
 
 def _grading_findings(

@@ -61,7 +61,7 @@ class Guest:
         idle_seconds, was_dead = 0.0, False
         while (body := self._next_body()) is None:
             heard = self._exchange()
-            if (now := time.monotonic()) < self._next_tick:
+            if (now := time.monotonic()) < self._next_tick and self._is_open:
                 continue
             self._next_tick = now + TICK_SECONDS
             process, before = psutil.Process(self._pid), self._cpu_seconds

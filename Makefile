@@ -2,21 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile
 
-.PHONY: demo test test-slow bytecode lint benchmark
+.PHONY: demo test test-slow lint benchmark
 
 demo: .venv/installed
 	$(BIN)/gradelab demo
 
-test: bytecode
+test: .venv/installed-dev
 	$(PYTEST) -m "not slow"
 
-test-slow: bytecode
+test-slow: .venv/installed-dev
 	bash tests/pythons/install.sh
 	$(PYTEST) -m slow
-
-# Where Python may not write it, each of the tests' hundreds of commands would compile the engine.
-bytecode: .venv/installed-dev
-	$(BIN)/python -m compileall -q autograder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -34,6 +30,8 @@ benchmark: .venv/installed-dev
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+# jsonschema works without rfc3987-syntax, which takes a second to load in each process of the peers.
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip uninstall --quiet --yes rfc3987-syntax
 	touch $@

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,10 @@ from gradelab.authoring.course import Course
 from gradelab.authoring.source import LabSource
 from gradelab.verify.sample import Sampler
 from support import LAB_01, ORIGINALS, REPOSITORY, copy_course, run
+
+# For the hundreds of processes that tests start: no compiling afresh, and no spinning threads.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -14,6 +14,10 @@ PARTIAL_SUFFIX = ".partial"
 Tree = dict[str, str | bytes]  # contents, by their path in a folder
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
 def read_text(path: Path, cure_if_missing: str = "Check the path.") -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
@@ -25,11 +29,10 @@ def read_text(path: Path, cure_if_missing: str = "Check the path.") -> str:
 
 def write_atomically(path: Path, content: str | bytes, durable: bool = False) -> None:
     """A `durable` file also survives a power cut, at the price of waiting for the disk."""
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL_SUFFIX}")
     try:
         with partial.open("wb") as file:
-            file.write(data)
+            file.write(as_bytes(content))
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

@@ -15,9 +15,9 @@ from export.platforms import NOTEBOOK, files_in
 from gradelab.authoring.course import Course
 from gradelab.authoring.source import LabSource
 from gradelab.errors import UserError
+from gradelab.files import as_bytes
 from gradelab.labcheck.storage import loads
 from gradelab.publish.export import classroom50, colab, github_actions, gradescope, nbgrader
-from gradelab.publish.export.package import as_bytes
 from gradelab.publish.leaks import leaks
 from support import LAB_01, run
 

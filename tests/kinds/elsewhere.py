@@ -45,7 +45,7 @@ def through_nbgrader(lab, fill_in, folder):
         part, _, question = cell.partition("-")
         if part == "answer":
             waiting[question] = most
-        else:
+        elif most:
             scores[question] += score
     return released, dict(scores), waiting
 

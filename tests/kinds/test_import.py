@@ -57,9 +57,10 @@ def master(folder, doctests):
     cells = [
         raw(
             f"# ASSIGNMENT CONFIG\nfiles: [sizes.csv]\ngenerate: true\n"
-            f"tests: {{ok_format: {doctests}}}"
+            f"tests: {{ok_format: {doctests}}}\n"
+            "seed: {variable: rng_seed, autograder_value: 424242, student_value: 713}"
         ),
-        code("import pandas as pd\nsizes = pd.read_csv('sizes.csv')['size']"),
+        code("import pandas as pd\nsizes = pd.read_csv('sizes.csv')['size']\nrng_seed = 424242"),
         code("## Ignore ##\nprivate = 1"),
         *question(
             "name: q1\npoints: 4",
@@ -74,7 +75,8 @@ def master(folder, doctests):
         *question(
             "name: q2\ncheck_cell: false",
             "Set `mean`.",
-            code("mean = float(sizes.mean()) # SOLUTION"),
+            # It is 3 only with the grader's seed.
+            code("mean = float(sizes.mean()) + rng_seed % 2 # SOLUTION"),
             [test("# HIDDEN\n", "mean == 3")],
         ),
         code("mean = None  # the name is used again"),
@@ -95,7 +97,7 @@ def filled(notebook, *replacements):
 def work(half):
     return [
         ("n):\n    ...", f"n):\n    return {half}"),
-        ("mean = ...", "mean = 3"),
+        ("mean = ...", "mean = 3 + rng_seed % 2"),
         ("_Type your answer here, replacing this text._", "It is so."),
     ]
 
@@ -112,9 +114,8 @@ def test_an_otter_master_scores_as_under_otter(empty_course, tmp_path, doctests)
     build(lab := Course(empty_course).lab("hw"))
     ours = json.loads((lab.handout / "hw.ipynb").read_text())
     everything = b"".join(e.read_bytes() for e in lab.handout.rglob("*") if e.is_file())
-    assert not any(
-        each in everything for each in (b"Because", b"-70", b"sizes.mean", b"private = ")
-    )
+    secrets = b"Because", b"-70", b"sizes.mean", b"private = ", b"424242"
+    assert not any(each in everything for each in secrets) and b"rng_seed = 713" in everything
 
     students = {
         "theirs": filled(theirs, *work("n // 2")),
@@ -143,7 +144,11 @@ def test_an_otter_master_scores_as_under_otter(empty_course, tmp_path, doctests)
         return
     zipped = lab.dist / "autograder.zip"
     assert elsewhere.otter_scores(zipped, tmp_path / "class/ours.ipynb", tmp_path / "a") == expected
-    answers = {"q1": "def half(n):\n    return n // 2", "q2": "mean = 3", "q3": "So."}
+    answers = {
+        "q1": "def half(n):\n    return n // 2",
+        "q2": "mean = 3 + rng_seed % 2",
+        "q3": "So.",
+    }
     released, scores, waiting = elsewhere.through_nbgrader(
         lab, lambda notebook: elsewhere.answered(notebook, answers), tmp_path / "nbgrader"
     )
@@ -151,7 +156,7 @@ def test_an_otter_master_scores_as_under_otter(empty_course, tmp_path, doctests)
     assert "n / 2" not in released and "def half(n):" in released
     result, _, spec = elsewhere.through_a_push(lab, students["ours"], tmp_path / "push")
     assert [each["passed"] for each in result["tests"]] == [False, True, True]
-    assert "-70" not in spec
+    assert "-70" not in spec and "424242" not in spec and "424242" not in released
 
 
 @pytest.mark.slow

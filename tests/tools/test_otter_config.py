@@ -12,6 +12,7 @@ from gradelab.errors import UserError
 from gradelab.publish.otter_files import autograder_zip
 
 HONOURED = {"seed": 1, "points_possible": 10, "score_threshold": 0.5, "show_hidden": True}
+HONOURED["seed_variable"] = "rng_seed"
 SWITCHES = """show_stdout show_all_public pdf filtering pagebreaks debug logo print_summary
 print_score zips warn_missing_pdf force_public_test_summary submit_blank_pdf_on_export_failure
 use_submission_pdf pdf_via_html otter_run"""
@@ -22,7 +23,6 @@ PASSED_ON = {
     "plugins": [{"otter.plugins.AbstractOtterPlugin": {"days": 1}}],
 }
 REFUSED = [
-    {"seed_variable": "rng_seed", "seed": 1},
     {"course_id": 1},
     {"assignment_id": 2, "token": "made-up"},
     {"course_id": 1, "assignment_id": 2},

@@ -5,7 +5,6 @@ import __future__
 
 import ast
 import linecache
-import random
 import re
 import sys
 from abc import ABC, abstractmethod
@@ -15,13 +14,12 @@ from dataclasses import dataclass, replace
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-import numpy as np
-
 from .cells import Statement, needs, statements
 from .key import Key, Question, cell_digest
 from .lesson_names import LessonNames
 from .outcomes import MAX_TEXT, Raised, Stopped
 from .quiet import do_nothing
+from .seeding import Seeding
 from .storage import storable
 from .watchdog import TimeIsUp
 
@@ -150,14 +148,13 @@ class Execution(ABC):
             return Raised.of(error, self._globals)
         return None
 
-    def run(self, cells: Cells, pass_over: bool, seed: int | None, checks: Checks) -> None:
+    def run(self, cells: Cells, pass_over: bool, seeding: Seeding, checks: Checks) -> None:
         """`checks` has questions to try after a cell, beside those that the cells ask for."""
         for number in sorted({*cells, *checks}):
             source = cells.get(number, "")
             if self.questions and self.passed.issuperset(self.questions):
                 return
-            if seed is not None:
-                seed_generators(seed)
+            seeding.apply(self.namespace)
             self._check(*(waits_for := needs(source)) or ())
             is_readable = len(source) < _LONG_CELL or self.may_run(Span(number))
             if waits_for is None and is_readable:
@@ -258,11 +255,6 @@ class Execution(ABC):
             if answers and not any(value is self.namespace.get(name) for value in answers):
                 self.namespace[name], changed = answers[-1], True
         return changed
-
-
-def seed_generators(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed)
 
 
 def _filename(cell: int) -> str:

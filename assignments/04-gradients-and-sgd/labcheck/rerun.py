@@ -23,6 +23,7 @@ from .packages import with_packages_checked
 from .quiet import quietly
 from .result import QuestionResult
 from .saved_file import SavedNotebook
+from .seeding import Seeding
 from .storage import dumps, loads
 from .watchdog import TimeIsUp, run_limited
 
@@ -102,7 +103,7 @@ def main(exchange: str) -> None:
     run = _Rerun(Path.cwd())
     code, prose, key = notebook.sources(code=True), notebook.sources(code=False), run.key
     with quietly():
-        run.run(options.cells_to_run(code, key), options.pass_over, seed=None, checks={})
+        run.run(options.cells_to_run(code, key), options.pass_over, Seeding(), checks={})
         run.finish()
     results = [
         explain_missing(run.results[name], run.failures, code, prose, key)[0] for name in key.names

@@ -30,8 +30,7 @@ class Course:
         if not (root / "solutions").is_dir():
             raise UserError(
                 f"{root.resolve()} is not a course: it has no solutions/ folder. Pass "
-                "--course DIR, "
-                "or make one with `gradelab init DIR`."
+                "--course DIR, or make one with `gradelab init DIR`."
             )
         return cls(root.resolve())
 

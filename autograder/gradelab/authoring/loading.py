@@ -14,8 +14,8 @@ import numpy as np
 from gradelab.errors import UserError
 from gradelab.files import read_text
 from gradelab.labcheck.cells import start_shell
-from gradelab.labcheck.execution import seed_generators
 from gradelab.labcheck.quiet import quietly
+from gradelab.labcheck.seeding import seed_generators
 from gradelab.labcheck.watchdog import TimeIsUp, run_limited
 
 from .answers import Answer
@@ -73,7 +73,7 @@ class LoadedLab:
             ) from None
 
     def _seed(self) -> None:
-        if (seed := self.lab.settings.otter["seed"]) is not None:
+        if (seed := self.lab.settings.public_seed) is not None:
             seed_generators(seed)
 
     def _is_run(self, cell: Cell) -> bool:

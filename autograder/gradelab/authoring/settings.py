@@ -17,6 +17,7 @@ from gradelab.sandbox.environments import distribution_names
 
 HONOURED_SETTINGS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "seed": ("a whole number from 0 to 4294967295", lambda v: type(v) is int and 0 <= v < 2**32),
+    "seed_variable": ("the name of a variable", lambda v: type(v) is str and v.isidentifier()),
     "points_possible": ("a number above 0", lambda v: type(v) in (int, float) and 0 < v < 1e9),
     "score_threshold": ("a number from 0 to 1", lambda v: type(v) in (int, float) and 0 <= v <= 1),
     "show_hidden": ("true or false", lambda v: type(v) is bool),
@@ -60,11 +61,6 @@ class Settings:
     @cached_property
     def otter(self) -> dict[str, Any]:
         """The settings that `grade` honours, with Otter's defaults."""
-        if self.config.get("seed_variable"):
-            raise UserError(
-                f"{self.place('seed_variable')}: seed_variable gives students and the grader other "
-                "numbers, which a lab cannot do. Remove it, and set that variable in the lesson."
-            )
         settings = {name: self.config.get(name) for name in HONOURED_SETTINGS}
         for name, (wanted, is_valid) in HONOURED_SETTINGS.items():
             if settings[name] is not None and not is_valid(settings[name]):
@@ -72,6 +68,11 @@ class Settings:
                     f"{self.place(name)}: make {name} {wanted}, not {settings[name]!r}."
                 )
         return {**settings, "show_hidden": bool(settings["show_hidden"])}
+
+    @property
+    def public_seed(self) -> int | None:
+        """A seed variable's value is kept from students, who have the lesson's own."""
+        return None if self.otter["seed_variable"] else self.otter["seed"]
 
     def place(self, setting: str) -> str:
         path = [each for each in self.config_files if setting in _config(each)][-1]

@@ -120,7 +120,7 @@ class LabSource(HandedOut):
             [],
             {name: content.decode("latin-1") for name, content in self.files.items()},
             self.lab.settings.requirements,
-            self.lab.settings.otter["seed"],
+            self.lab.settings.public_seed,
         )
 
     def spec(self, key: Key | None = None) -> GradingSpec:

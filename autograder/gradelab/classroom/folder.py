@@ -16,7 +16,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from gradelab.errors import UserError
-from gradelab.files import digest
+from gradelab.files import as_bytes, digest
 from gradelab.grade.guide import Guide
 from gradelab.notebook.choice import NamedFiles
 
@@ -73,7 +73,7 @@ class OutputFolder:
     def write(self, name: str, content: str | bytes) -> None:
         """By way of the workspace, so that a kill leaves no stray part among the kept files."""
         part = self.workspace / f"writing-{threading.get_ident()}"
-        part.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        part.write_bytes(as_bytes(content))
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         part.replace(self.path / name)
 

@@ -23,3 +23,7 @@ class Guide:
     given: list[str] = field(default_factory=list)  # the text that every student has
     right_answers: list[str] = field(default_factory=list)  # the code that the author foresaw
     known_mistakes: list[str] = field(default_factory=list)
+
+    @property
+    def given_texts(self) -> set[str]:
+        return {each.strip() for each in self.given}

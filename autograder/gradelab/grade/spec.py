@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gradelab.files import ENGINE, digest
 from gradelab.labcheck.key import Key
+from gradelab.labcheck.seeding import Seeding
 from gradelab.labcheck.storage import storable
 from gradelab.sandbox.environments import distribution_names
 from gradelab.sandbox.messages import Handout
@@ -23,7 +24,8 @@ class GradingSpec:
     solved_cells: list[str]  # empty where students can read this
     files: dict[str, str]  # the handout's data and modules, with a character for each byte
     requirements: list[str]  # the lines of the course's requirements.txt
-    seed: int | None = None  # these four are Otter's settings
+    seed: int | None = None  # these five are Otter's settings
+    seed_variable: str | None = None
     points_possible: float | None = None
     score_threshold: float | None = None
     show_hidden: bool = True
@@ -47,7 +49,7 @@ class GradingSpec:
             self.setup_cells,
             questions,
             self.key.lesson_names,
-            self.seed,
+            Seeding(self.seed, self.seed_variable),
         )
 
 

@@ -30,6 +30,7 @@ from .assignment import Assignment, PeerQuestion, PeerTest
 MAX_FILES, MAX_BYTES = 5_000, 200 * 2**20
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 _OURS = ("lesson.py", "lesson.ipynb", "checks.py", "requirements.txt", "otter_config.json")
+_THE_PEERS_OWN = ("seed", "seed_variable", "points_possible", "score_threshold")  # not the course's
 # A path in quotes or brackets, such as "data/x.csv" or ![](x.png).
 _PATH = re.compile(r"""(?<=["'(`])[^"'()`\n]{1,200}(?=["')`])""")
 
@@ -49,8 +50,7 @@ def import_notebook(path: Path, course: Course, name: str) -> Assignment:
             "Give the master or source notebook, not the one that students get."
         )
     files = _files(assignment, path.parent)
-    # The course's own seed and scale were not the peer's.
-    settings = dict.fromkeys(["seed", "points_possible", "score_threshold"]) | assignment.settings
+    settings = dict.fromkeys(_THE_PEERS_OWN) | assignment.settings
     tree: Tree = {
         **files,
         "lesson.ipynb": _lesson(assignment, path.stem),

@@ -25,7 +25,7 @@ from .assignment import Assignment, PeerTest
 
 # The assignment's settings that have been used, or whose work every lab does anyway.
 _SETTLED = {"name", "config_file", "requirements", "files", "generate", "tests", "run_tests"}
-_SETTLED |= {"init_cell", "check_all_cell", "show_question_points"}
+_SETTLED |= {"init_cell", "check_all_cell", "show_question_points", "seed"}
 _OTTERS_OWN_LINE = re.compile(r"(?m)^(import otter\s*$|grader(\.\w+\(| *= *otter\.).*)\n?")
 _SOLUTION_LABEL = re.compile(r"(?i)(\*\*|<strong>)solution:?(\*\*|</strong>):?\s*")
 
@@ -58,6 +58,10 @@ class _MasterReader:
             # Which checks the blocks, and reads the settings and the tests.
             with warnings.catch_warnings(action="ignore"):
                 NotebookTransformer(self._otter, self._tests).transform_notebook(deepcopy(notebook))
+            if (seed := self._otter.seed).variable:
+                notebook = solutions.overwrite_seed_vars(
+                    notebook, seed.variable, seed.student_value
+                )
             self._read_cells(notebook)
         except UserError:
             raise
@@ -113,11 +117,9 @@ class _MasterReader:
                 assignment.settings[name] = value
             else:
                 unused.append(f"generate.{name}")
-        if otter.seed.variable or (generate or {}).get("seed_variable"):
-            raise UserError(
-                f"{self._path}, cell {number}: a seed variable gives students and the grader other "
-                "numbers, which a lab cannot do. Use one value for both, and remove the variable."
-            )
+        if otter.seed.variable:
+            assignment.settings["seed"] = otter.seed.autograder_value
+            assignment.settings["seed_variable"] = otter.seed.variable
         if unused:
             assignment.remark(number, f"these settings have no effect here: {', '.join(unused)}.")
 

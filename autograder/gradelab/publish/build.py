@@ -8,7 +8,7 @@ from pathlib import Path
 from gradelab.authoring.course import LabFolder
 from gradelab.authoring.source import LabSource
 from gradelab.errors import UserError
-from gradelab.files import Tree, digest, write_tree
+from gradelab.files import Tree, as_bytes, digest, write_tree
 from gradelab.publish.leaks import leaks
 from gradelab.publish.stored_spec import store_spec
 
@@ -60,7 +60,7 @@ def _manifest(folder: Path) -> dict[str, str]:
 
 
 def _digest(content: str | bytes) -> str:
-    return digest([content.encode() if isinstance(content, str) else content])
+    return digest([as_bytes(content)])
 
 
 def _is_sealed(content: bytes) -> bool:

@@ -18,8 +18,8 @@ from gradelab.authoring.source import LabSource
 from gradelab.authoring.workspace import as_in_the_notebook
 from gradelab.grade.guide import Guide, NotebookCell, QuestionGuide
 from gradelab.labcheck.cells import start_shell
-from gradelab.labcheck.execution import seed_generators
 from gradelab.labcheck.quiet import quietly
+from gradelab.labcheck.seeding import seed_generators
 
 from .notebooks import student_notebook
 

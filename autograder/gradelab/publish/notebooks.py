@@ -147,7 +147,7 @@ def _introduction(source: LabSource) -> str:
     if made_up := stand_ins(source.lab.course.root / "data", data):
         parts.append(
             f"**About the data.** {' and '.join(f'`{name}`' for name in made_up)}: generated "
-            "stand-in "
-            "data, with the size, ranges and trends of the real data set. No row is a real record."
+            "stand-in data, with the size, ranges and trends of the real data set. No row is a "
+            "real record."
         )
     return "\n\n".join(parts)

@@ -22,10 +22,11 @@ import numpy as np
 
 from gradelab.labcheck.cells import start_shell
 from gradelab.labcheck.definitions import inspect_definition
-from gradelab.labcheck.execution import Execution, Failure, Span, seed_generators
+from gradelab.labcheck.execution import Execution, Failure, Span
 from gradelab.labcheck.outcomes import Raised
 from gradelab.labcheck.probes import observe
 from gradelab.labcheck.quiet import quietly
+from gradelab.labcheck.seeding import seed_generators
 from gradelab.labcheck.substitutes import substituted
 from gradelab.labcheck.values import Opaque, to_python, to_value
 
@@ -74,7 +75,7 @@ class GuestExecution(Execution):
         self.has_failed = False
         seed_generators(0)  # always some seed, so that a score never depends on chance
         with quietly():
-            self.run(dict(enumerate(handout.setup, -len(handout.setup))), True, handout.seed, {})
+            self.run(dict(enumerate(handout.setup, -len(handout.setup))), True, handout.seeding, {})
         self._given = dict(self.namespace)
         self._random_state = random.getstate()  # which a fork would replace
 
@@ -96,7 +97,7 @@ class GuestExecution(Execution):
         with quietly():
             self.lent = {each.name: each.make(None, self._given) for each in job.lent}
             self.namespace.update(self.lent)
-            self.run(job.cells, job.pass_over, self._handout.seed, job.checks)
+            self.run(job.cells, job.pass_over, self._handout.seeding, job.checks)
             self.finish()
             self._reply(Idle())
             with self._rendering.for_real():

@@ -18,6 +18,7 @@ from gradelab.labcheck.key import Question
 from gradelab.labcheck.marks import Mark
 from gradelab.labcheck.outcomes import MAX_TEXT, Outcome, Raised, Returned
 from gradelab.labcheck.search import Search
+from gradelab.labcheck.seeding import Seeding
 from gradelab.labcheck.substitutes import Solution, Substitute
 from gradelab.labcheck.values import MAX_DEPTH, MAX_NUMBERS, Labelled, Opaque, Value
 
@@ -61,7 +62,7 @@ class Handout:
     setup: list[str]  # the cells above the first question
     questions: dict[str, Question]  # without their cases and mistakes
     lesson_names: dict[str, list[str]]  # as in the key
-    seed: int | None
+    seeding: Seeding
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def warming_sandbox(source: LabSource, confined: bool) -> Iterator[Sandbox | Non
         yield None
         return
     policy = SandboxPolicy(confined, secrets=(str(source.lab.course.root),))
-    with closing(sandbox_for(source.public_spec(source.public_key), policy)) as sandbox:
+    with closing(sandbox_for(source.spec(source.public_key), policy)) as sandbox:
         sandbox.start()
         yield sandbox
 
@@ -110,9 +110,8 @@ def _earning_blanks(source: LabSource, grade: Grade) -> Iterator[tuple[bool, str
                 each.name in source.checks,
                 (
                     f"{declared.place}: the untouched handout earns {each.score:g} for "
-                    f"{each.name}. "
-                    "Put the whole answer between the solution markers, or give the points to a "
-                    "test that needs it."
+                    f"{each.name}. Put the whole answer between the solution markers, or give the "
+                    "points to a test that needs it."
                 ),
             )
 

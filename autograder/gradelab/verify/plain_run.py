@@ -21,10 +21,11 @@ from gradelab.publish.handout import support_files
 def grade_plainly(source: LabSource, key: Key, cells: list[str]) -> Result:
     """As the handout's last cell does, but on all of `key`'s cases."""
     notebook = SavedNotebook("solution.ipynb", [["code", each] for each in cells], 0)
+    seeding = source.spec(key).handout.seeding
     with tempfile.TemporaryDirectory() as name:
         folder, exchange = Path(name, "lab"), Path(name, "exchange.json")
         write_tree(folder, {**support_files(source), "labcheck/key.json": dumps(key)})
-        write_tree(exchange.parent, {exchange.name: dumps([notebook, RunOptions()])})
+        write_tree(exchange.parent, {exchange.name: dumps([notebook, RunOptions(), seeding])})
         try:
             subprocess.run(
                 [sys.executable, "-c", START, exchange],

@@ -83,8 +83,7 @@ class _QuestionProver:
         if self._is_code and len(styles - {_normal(self._reference.source)}) < RIGHT_ANSWERS_WANTED:
             yield (
                 f"{checks.place}: {name} needs {RIGHT_ANSWERS_WANTED} right answers written "
-                "differently "
-                "from the reference. Add them with `right`."
+                "differently from the reference. Add them with `right`."
             )
         if not self._reference.has_docstring:
             yield (
@@ -163,8 +162,8 @@ class _QuestionProver:
                     )
                     yield (
                         f"{place_of(answer)}: on {cases} of {name}, “{mistake.name}” {told}. "
-                        "Add a case "
-                        "that tells it from the other mistakes, or merge those that behave alike."
+                        "Add a case that tells it from the other mistakes, or merge those that "
+                        "behave alike."
                     )
 
     def _options(self, key: Key) -> Iterator[str]:
@@ -183,8 +182,8 @@ class _QuestionProver:
         ):
             yield (
                 f"{self._source.lesson.place(self._reference.line)}: the untouched stub of "
-                f"{self._name} "
-                "does not reach its `raise`. Put the whole answer between the solution markers."
+                f"{self._name} does not reach its `raise`. Put the whole answer between the "
+                "solution markers."
             )
 
     def picture_functions(self) -> Iterator[str]:

@@ -35,7 +35,7 @@ class Profile(Struct, array_like=True):
 class Profiler:
     def __init__(self, guide: Guide, questions: list[str]) -> None:
         self._guide, self._questions = guide, questions
-        self._given = {each.strip() for each in guide.given}
+        self._given = guide.given_texts
         self._model = {
             name: [(cell["source"], cell["cell_type"] == "code") for cell in each.model_answer]
             for name, each in guide.questions.items()

@@ -17,13 +17,13 @@ from .package import asset
 PRACTICE_SEED = "provisional"
 # The layers see to it that these import nothing else of gradelab's.
 _PACKAGES = ("labcheck", "notebook", "sandbox", "grade", "classroom/intake", "publish/runtime")
-_MODULES = ("__init__", "errors", "files", "terminal", "classroom/__init__", "publish/__init__")
+_MODULES = "__init__ errors files processes terminal classroom/__init__ publish/__init__"
 _IMPORTED = ("filelock", "platformdirs", "psutil", "uv")
 
 
 def grader_files(source: LabSource, spec: GradingSpec, adapter: str) -> Tree:
     """`adapter` is a module of runtime/. install.sh makes the Python that runs grade.py."""
-    paths = [ENGINE / f"{name}.py" for name in _MODULES]
+    paths = [ENGINE / f"{name}.py" for name in _MODULES.split()]
     paths += [path for name in _PACKAGES for path in sorted((ENGINE / name).glob("*.py"))]
     return {
         **{path.relative_to(ENGINE.parent).as_posix(): read_text(path) for path in paths},

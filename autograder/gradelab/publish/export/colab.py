@@ -13,11 +13,12 @@ from nbformat import NotebookNode, v4
 from gradelab.authoring.markers import PICTURE
 from gradelab.authoring.source import LabSource
 from gradelab.errors import UserError
+from gradelab.files import as_bytes
 from gradelab.notebook.reading import MAX_CODE_CHARACTERS
 from gradelab.publish.handout import support_files
 from gradelab.publish.notebooks import notebook_text, student_notebook
 
-from .package import Package, as_bytes, asset
+from .package import Package, asset
 
 _ON_COLAB = """\
 **On Colab.** Run the next cell first, and again whenever Colab gives you a new runtime. To hand in,

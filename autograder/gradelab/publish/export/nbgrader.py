@@ -32,6 +32,13 @@ from labcheck.scoring import hidden_{part}
 
 hidden_{part}("{name}", {more}globals())
 ### END HIDDEN TESTS"""
+_SEEDING = """\
+# nbgrader seeds the random numbers here. This cell has no points.
+### BEGIN HIDDEN TESTS
+from labcheck.seeding import Seeding
+
+Seeding({seed!r}, {variable!r}).before_each_cell()
+### END HIDDEN TESTS"""
 _PUBLIC = 'from labcheck.scoring import validate\n\nvalidate("{name}", globals())'
 _EDGE = "# The edge cases of {name}. The cell above tries the public ones."
 
@@ -77,6 +84,12 @@ def _notebook(source: LabSource, spec: GradingSpec) -> NotebookNode:
             seen[question.name] += 1
         elif NOT_FOR_OTTER in cell.metadata.get("tags", ()):
             cell.metadata.tags.append(_SKIPPED)
+    # A function's or a class's result is made when it is tested. Any other depends on the run.
+    if spec.seed is not None and any(e.kind in ("variable", "tests") for e in spec.key.checked):
+        code = _SEEDING.format(seed=spec.seed, variable=spec.seed_variable)
+        marks = _marks("seed", grade=True, locked=True, points=0)
+        at = [cell.cell_type for cell in notebook.cells].index("code")
+        notebook.cells.insert(at, v4.new_code_cell(code, id="seed", metadata={"nbgrader": marks}))
     # At the end, so that a later fix counts, as it does for `grade`.
     notebook.cells.append(v4.new_markdown_cell(_HEADING, id="graded-cells"))
     for question in spec.key.checked:

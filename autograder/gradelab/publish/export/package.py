@@ -23,7 +23,3 @@ def asset(name: str, **values: str) -> str:
 
 def inside(folder: str, files: Tree) -> Tree:
     return {f"{folder}/{name}": content for name, content in files.items()}
-
-
-def as_bytes(content: str | bytes) -> bytes:
-    return content.encode() if isinstance(content, str) else content

@@ -1,10 +1,8 @@
 """What the two GitHub exports share: the repository that each student starts from."""
 
 from gradelab.authoring.source import LabSource
-from gradelab.files import Tree
+from gradelab.files import Tree, as_bytes
 from gradelab.publish.handout import handout_files
-
-from .package import as_bytes
 
 # Pinned, since the sandbox depends on the image's kernel and its library on Python's version.
 IMAGE = "ubuntu-24.04"

@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from gradelab.errors import UserError
-from gradelab.files import digest, write_atomically, write_tree
+from gradelab.files import as_bytes, digest, write_atomically, write_tree
 
-from .package import Package, as_bytes
+from .package import Package
 
 RECORD = ".gradelab-export.json"  # export -> file -> digest, as last written
 

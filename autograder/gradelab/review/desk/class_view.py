@@ -38,7 +38,7 @@ class ClassView:
         self.facts = {each.student: each for each in run.enrolment.facts.values()}
         self.attempts = {each.id: each for each in run.record.attempts}
         self.flagged, self.similar = run.summary.needing_attention, run.summary.similar
-        self.given = {each.strip() for each in self.guide.given}
+        self.given = self.guide.given_texts
         marks = Marks(run.log, self.guide, self.outline)
         found: dict[str, dict[str, list[StudentLine]]] = defaultdict(lambda: defaultdict(list))
         for row in (row for row in run.summary.rows if row.attempt):

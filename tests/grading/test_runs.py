@@ -41,7 +41,7 @@ def test_an_interrupted_run_resumes_to_the_same_files(course, calm, tmp_path, in
 @pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "warm-process", "guest"])
 @pytest.mark.slow
 def test_a_killed_process_changes_no_result(course, calm, tmp_path, generation):
-    with running(course, calm.out.parent / "class", tmp_path / "out", ready_at=30) as process:
+    with running(course, calm.out.parent / "class", tmp_path / "out", ready_at=5) as process:
         busy_lineage(process)[generation].kill()
         printed = process.communicate(timeout=120)[0]
         assert process.returncode == 0, printed

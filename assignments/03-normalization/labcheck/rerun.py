@@ -51,7 +51,7 @@ def _run_in_a_copy(notebook: SavedNotebook, folder: Path, options: RunOptions) -
         for path in filter(Path.is_file, [*modules, *(folder / each for each in read_key().files)]):
             (copy / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy / path.relative_to(folder))
-        exchange.write_text(dumps([notebook, options]))
+        exchange.write_text(dumps([notebook, options, Seeding()]))
         try:
             subprocess.run(
                 [sys.executable, "-c", START, exchange],
@@ -99,11 +99,11 @@ class _Rerun(Execution):
 
 
 def main(exchange: str) -> None:
-    notebook, options = loads(Path(exchange).read_text())
+    notebook, options, seeding = loads(Path(exchange).read_text())
     run = _Rerun(Path.cwd())
     code, prose, key = notebook.sources(code=True), notebook.sources(code=False), run.key
     with quietly():
-        run.run(options.cells_to_run(code, key), options.pass_over, Seeding(), checks={})
+        run.run(options.cells_to_run(code, key), options.pass_over, seeding, checks={})
         run.finish()
     results = [
         explain_missing(run.results[name], run.failures, code, prose, key)[0] for name in key.names

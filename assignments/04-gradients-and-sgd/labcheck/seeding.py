@@ -9,7 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from .storage import storable
 
+
+@storable
 @dataclass(frozen=True)
 class Seeding:
     seed: int | None = None

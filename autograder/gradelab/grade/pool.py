@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from functools import partial
+from itertools import islice
 from multiprocessing.queues import SimpleQueue
 from typing import Protocol
 
@@ -38,10 +39,11 @@ class Workers(Protocol):
 def grade_all(
     spec: GradingSpec, students: Iterable[str], load: Callable[[str], NamedFiles], workers: Workers
 ) -> Iterator[Result]:
-    """Everyone first gets a short time limit. Slow code goes to the back, with the full one."""
+    """Everyone first gets a short time limit. Slow code is graded again, with the full one."""
     waiting = deque((student, True) for student in students)
     running: dict[Future[Result | None], tuple[str, bool]] = {}
     losses: Counter[str] = Counter()
+    most_slow = workers.count // 2
     while waiting or running:
         while waiting and len(running) < workers.count * QUEUED_PER_WORKER:
             # After a worker died, those it may have died of run alone, to spare the others.
@@ -74,8 +76,10 @@ def grade_all(
                 continue
             if result:
                 yield result
-            else:
-                waiting.append((student, False))
+                continue
+            # Early, so that it does not run alone at the end, and on half of the workers at most.
+            slow = sum(not quick for _, quick in (*running.values(), *islice(waiting, most_slow)))
+            (waiting.appendleft if slow < most_slow else waiting.append)((student, False))
 
 
 class LocalWorkers:

@@ -78,6 +78,8 @@ def _failing_solutions(source: LabSource, key: Key, grade: Grade) -> Iterator[st
         declared = source.declared[each.name]
         if not isinstance(declared, ImportedTests):
             said = "\n".join([details(each), *result.notes])
+            if variable := source.lab.settings.otter["seed_variable"]:
+                said += f"\nThe grader changes {variable}. If that matters, remove seed_variable."
             yield f"{declared.place}: the solution of {each.name} fails in the sandbox.\n{said}"
             continue
         for case in declared.cases:

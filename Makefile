@@ -30,8 +30,6 @@ benchmark: .venv/installed-dev
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-# jsonschema works without rfc3987-syntax, which takes a second to load in each process of the peers.
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
-	$(BIN)/pip uninstall --quiet --yes rfc3987-syntax
 	touch $@

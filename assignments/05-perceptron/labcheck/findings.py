@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
 
@@ -91,6 +91,16 @@ class Trial:
     def value(self) -> Value:
         return self.outcome.value if isinstance(self.outcome, Returned) else None
 
+    @cached_property
+    def computed(self) -> set[float]:
+        """The numbers of its result that are more than a choice among the inputs, 0 and 1."""
+        given = [each.values for each in self.case.probe.arguments if isinstance(each, Array)]
+        return {each for each in numbers(self.value) if math.isfinite(each)} - {
+            0,
+            1,
+            *leaves(given),
+        }
+
 
 def known_mistake(trials: list[Trial], scope: list[Trial]) -> tuple[str, int] | None:
     """The one known mistake that behaves as the student's code does, and which way to make it.
@@ -108,7 +118,7 @@ def known_mistake(trials: list[Trial], scope: list[Trial]) -> tuple[str, int] | 
         if trial.right:
             return any(not isinstance(each, TooLong) and case.accepts(each) for each in known)
         # Cut short, the results of many mistakes hold little but the inputs.
-        readings = known if len(_computed(trial)) > 1 else known[:1]
+        readings = known if len(trial.computed) > 1 else known[:1]
         return any(matches(trial.outcome, each, case.tolerance) for each in readings)
 
     trials, scope = ([e for e in some if e.case.has_one_outcome] for some in (trials, scope))
@@ -122,7 +132,7 @@ def known_mistake(trials: list[Trial], scope: list[Trial]) -> tuple[str, int] | 
         if all(fits(mistake, way, trial) for trial in scope)
     ]
     ways = [each for each in ways if not each[0].startswith(OTHER_ANSWER)] or ways
-    if len(dict(ways)) > 1 or len({n for each in failures for n in _computed(each)}) < 2:
+    if len(dict(ways)) > 1 or len({n for each in failures for n in each.computed}) < 2:
         ways = [each for each in ways if all(fits(*each, trial) for trial in trials)]
     return ways[0] if len(dict(ways)) == 1 else None
 
@@ -147,12 +157,6 @@ def _wrong_parts(trial: Trial) -> Value:
     if len(got) != len(expected) or is_vector(expected):
         return trial.value
     return [a for a, b in strict_zip(got, expected) if not same(a, b, trial.case.tolerance)]
-
-
-def _computed(trial: Trial) -> set[float]:
-    """The numbers of a result that are more than a choice among the inputs, 0 and 1."""
-    given = [each.values for each in trial.case.probe.arguments if isinstance(each, Array)]
-    return {each for each in numbers(trial.value) if math.isfinite(each)} - {0, 1, *leaves(given)}
 
 
 def two_mistakes(question: Question, scope: list[Trial]) -> list[str]:

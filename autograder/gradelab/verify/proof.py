@@ -11,6 +11,7 @@ from gradelab.publish.otter_config import valid_config
 
 from .background import in_background
 from .collisions import collisions
+from .giveaways import giveaways
 from .handout import handout_problems
 from .in_sandbox import sandbox_findings, warming_sandbox
 from .question import prove_checks
@@ -47,7 +48,8 @@ def _keys(source: LabSource, seeds: int, only: str | None = None) -> list[Key]:
 
 def _prove_handout(source: LabSource, key: Key) -> Proof:
     valid_config(source.lab.settings)
-    return Proof([*leaks(handout_files(source), source, key), *handout_problems(source)])
+    found = leaks(handout_files(source), source, key)
+    return Proof([*found, *giveaways(source), *handout_problems(source)])
 
 
 def _question_tasks(source: LabSource, name: str, keys: list[Key]) -> list[Callable[[], Proof]]:

@@ -1,12 +1,7 @@
 """Running right, wrong, mutated and cheating answers through one question's checks."""
 
-import __future__
-
 import ast
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import cache
-from types import CodeType
 from typing import Any
 
 from gradelab.authoring.code import place_of
@@ -19,13 +14,12 @@ from gradelab.labcheck.result import QuestionResult
 from gradelab.labcheck.values import items, to_python, to_value
 from gradelab.labcheck.wording import details
 
-from .first_look import one_by_one
+from .first_look import passes, points_earned
 from .mutants import Mutant, mutants
 from .report import Proof
 from .strictness import variants
 
 RIGHT_ANSWERS_WANTED = 2
-MUTANT_CPU_SECONDS = 0.5
 
 
 def prove_checks(source: LabSource, name: str, keys: list[Key]) -> Proof:
@@ -36,7 +30,6 @@ def prove_checks(source: LabSource, name: str, keys: list[Key]) -> Proof:
     if not public.provisional:
         proof.problems += prover.wrong_answers(source.public_key, "the public cases")
     proof.problems += prover.stub(keys[0])
-    proof.problems += prover.picture_functions()
     problems: dict[str, str] = {}
     for number, key in enumerate(keys):
         for problem in prover.under(key):
@@ -114,7 +107,7 @@ class _QuestionProver:
         yield from self._surviving_mutants(key)
         yield from self._surviving_variants(key)
         for what, cheat in self._cheats():
-            if self._judge(key, {**self._source.namespace, self._name: cheat}).score:
+            if points_earned(key, self._name, {**self._source.namespace, self._name: cheat}):
                 yield (
                     f"{place}: {what} earns points for {self._name}. Make the main cases' `draw` "
                     "more varied."
@@ -171,7 +164,7 @@ class _QuestionProver:
         tries = [{self._name: each} for each in self._checks.options]
         if len({details(self._judge(self._source.public_key, each)) for each in tries}) > 1:
             yield f"{self._checks.place}: the self-check tells the options of {self._name} apart."
-        if sum(self._passes(key, each) for each in tries) > 1:
+        if sum(passes(key, self._name, each) for each in tries) > 1:
             yield f"{self._checks.place}: several options of {self._name} earn its points."
 
     def stub(self, key: Key) -> Iterator[str]:
@@ -186,28 +179,11 @@ class _QuestionProver:
                 "solution markers."
             )
 
-    def picture_functions(self) -> Iterator[str]:
-        modules = {n: each for n, each in self._source.files.items() if n.endswith(".py")}
-        found = ((file, *each) for file in modules for each in _functions(modules[file]))
-        must_return = _gives_a_value(ast.parse(self._reference.source))
-        for file, function, code, returns in found if self._is_code else ():
-            if must_return and not returns:  # it could only draw, which is slow
-                continue
-            namespace = dict(self._source.namespace)
-            with suppress(NameError):  # a decorator or a default that only its module knows
-                exec(code, namespace)
-                namespace[self._name] = namespace[function]
-                if self._passes(self._source.public_key, namespace):
-                    yield (
-                        f"{file} gives away {self._name}: its `{function}` passes the checks. "
-                        "Take the student's function as an argument."
-                    )
-
     def _surviving_mutants(self, key: Key) -> Iterator[str]:
         place = self._checks.place
         for mutant in self._all_mutants:
             namespace = self._source.with_answer(mutant.code)
-            if not self._passes(key, namespace):
+            if not passes(key, self._name, namespace):
                 # One that lands near a property's bound may fall on either side of it.
                 if not self._has_properties and self._passes_in_public(mutant.code, namespace):
                     yield (
@@ -230,7 +206,7 @@ class _QuestionProver:
         for each in self._variants:
             namespace = {**self._source.namespace, self._name: each.function}
             answer = f"{self._checks.place}: an answer to {self._name} that {each.what}"
-            if not self._passes(key, namespace):
+            if not passes(key, self._name, namespace):
                 if self._passes_in_public(each.what, namespace):
                     problems.setdefault(
                         each.kind,
@@ -247,7 +223,7 @@ class _QuestionProver:
 
     def _passes_in_public(self, answer: str, namespace: dict[str, Any]) -> bool:
         if answer not in self._public_verdicts:
-            self._public_verdicts[answer] = self._passes(self._source.public_key, namespace)
+            self._public_verdicts[answer] = passes(self._source.public_key, self._name, namespace)
         return self._public_verdicts[answer]
 
     def _cheats(self) -> Iterator[tuple[str, Callable[..., Any]]]:
@@ -272,12 +248,6 @@ class _QuestionProver:
     def _judge(self, key: Key, namespace: dict[str, Any]) -> QuestionResult:
         return assess_here(key, namespace).alone(self._name).result
 
-    def _passes(self, key: Key, namespace: dict[str, Any]) -> bool:
-        first = next(one_by_one(key, self._name, namespace, MUTANT_CPU_SECONDS))
-        if not (first.right or first.case.edge):
-            return False
-        return assess_here(key, namespace, MUTANT_CPU_SECONDS).alone(self._name).result.works
-
 
 def _is_bland(trials: list[Trial]) -> bool:
     return bool(trials) and is_bland([each for each in failing_scope(trials) if not each.right])
@@ -293,19 +263,3 @@ def _normal(code: str) -> str:
 
 def _change(mutant: Mutant) -> str:
     return f"`{mutant.old_line}` changed to `{mutant.new_line}`"
-
-
-def _gives_a_value(function: ast.AST) -> bool:
-    ends = (ast.Return, ast.Yield, ast.YieldFrom)
-    return any(isinstance(each, ends) and each.value for each in ast.walk(function))
-
-
-@cache
-def _functions(module: bytes) -> list[tuple[str, CodeType, bool]]:
-    """The name of each, the code that defines it, and whether it gives a value."""
-    nodes = [each for each in ast.parse(module).body if isinstance(each, ast.FunctionDef)]
-    lazily = __future__.annotations.compiler_flag
-    return [
-        (each.name, compile(ast.Module([each], []), "", "exec", lazily), _gives_a_value(each))
-        for each in nodes
-    ]

@@ -88,10 +88,10 @@ def call(function: Function, *arguments: Any) -> Any:
     return function(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
 
 
-def canvas(width: float = 6.8, height: float = 4.0, fixed: bool = False) -> Figure:
+def canvas(width: float = 6.8, height: float = 4.0) -> Figure:
     from matplotlib.figure import Figure
 
-    return Figure(figsize=(width, height), layout=None if fixed else "constrained")
+    return Figure(figsize=(width, height), layout="constrained")
 
 
 def panels(count: int, width: float = 9.6, height: float = 3.9) -> tuple[Figure, list[Axes]]:

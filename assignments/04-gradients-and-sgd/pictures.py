@@ -123,6 +123,8 @@ def landscape(MSE: Function, paths: Mapping[str, Array], x: Array, y: Array) -> 
 def sgd_film(
     sgd: Function, MSE: Function, start: Pair, rates: Pair, order: Sequence[int], x: Array, y: Array
 ) -> None:
+    from matplotlib.figure import Figure
+
     states = [vector(start)]
     for index in order:
         states.append(vector(call(sgd, *states[-1], x, y, *rates, np.array([index]))))
@@ -131,7 +133,7 @@ def sgd_film(
 
     def draw(step: int) -> Figure:
         # A fixed layout keeps the frames steady, and is quicker to draw.
-        figure = plots.canvas(9.6, 3.9, fixed=True)
+        figure = Figure(figsize=(9.6, 3.9))
         left, right = figure.subplots(1, 2)
         figure.subplots_adjust(left=0.07, right=0.98, bottom=0.13, top=0.91)
         plots.dots(left, x, y)

@@ -120,6 +120,17 @@ def test_what_only_the_hidden_cases_catch_is_reported(problems):
     assert re.search(rf"a mutant of f {unfair}: .*maximum\(x, 1\)", found)
 
 
+def test_a_module_that_answers_in_place_is_a_giveaway(own_course):
+    (folder := own_course / "solutions/06-one").mkdir()
+    lesson = LESSON.format(parameters="x", body="x /= 7\n    return x")
+    (folder / "lesson.py").write_text(lesson.replace("import numpy", "import helpers, numpy"))
+    (folder / "helpers.py").write_text("def shrink(numbers):\n    numbers /= 7\n")
+    checks = CHECKS.replace("points=4", "points=4, use=lambda f, x: [f(x), x][1]")
+    (folder / "checks.py").write_text(checks + case("[1, -2]", "rng.vector(3)"))
+    found = prove(LabSource(Course(own_course).lab("06"))).problems
+    assert any("helpers.py gives away f: its `shrink`" in each for each in found)
+
+
 def test_the_starter_lab_verifies_under_any_seed(own_course):
     start_lab(Course(own_course), "06-spread")
     assert prove(LabSource(Course(own_course).lab("06")), seeds=SEEDS).problems == []

@@ -14,12 +14,13 @@ _UNREAD_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
 def giveaways(source: LabSource) -> Iterator[str]:
-    references = (each for each in source.lesson.references.values() if each.kind != "variable")
-    must_return = {each.name: _gives_a_value(ast.parse(each.source)) for each in references}
+    questions = [each for each in source.public_key.checked if each.kind in ("function", "class")]
+    # Only a `use` can see more of an answer than what it returns.
+    driven = [e for e in questions if any(getattr(case.probe, "use", None) for case in e.cases)]
     for file, function in _functions(source):
         code = compile(ast.Module([function], []), file, "exec", _UNREAD_ANNOTATIONS)
-        returns = _gives_a_value(function)  # else it could only draw, which is slow
-        for name in (each for each in must_return if returns or not must_return[each]):
+        # Most of those that return nothing draw, which is slow.
+        for name in (each.name for each in (questions if _gives_a_value(function) else driven)):
             namespace = dict(source.namespace)
             with suppress(NameError):  # a decorator or a default that only its module knows
                 exec(code, namespace)

@@ -37,7 +37,8 @@ def warming_sandbox(source: LabSource, confined: bool) -> Iterator[Sandbox | Non
         yield None
         return
     policy = SandboxPolicy(confined, secrets=(str(source.lab.course.root),))
-    with closing(sandbox_for(source.spec(source.public_key), policy)) as sandbox:
+    spec = replace(source.public_spec(source.public_key), **source.lab.settings.otter)
+    with closing(sandbox_for(spec, policy)) as sandbox:
         sandbox.start()
         yield sandbox
 

@@ -14,6 +14,7 @@ from gradelab.labcheck.execution import RunOptions
 from gradelab.labcheck.key import Key
 from gradelab.labcheck.rerun import START
 from gradelab.labcheck.saved_file import SavedNotebook
+from gradelab.labcheck.seeding import Seeding
 from gradelab.labcheck.storage import dumps, loads
 from gradelab.publish.handout import support_files
 
@@ -21,7 +22,8 @@ from gradelab.publish.handout import support_files
 def grade_plainly(source: LabSource, key: Key, cells: list[str]) -> Result:
     """As the handout's last cell does, but on all of `key`'s cases."""
     notebook = SavedNotebook("solution.ipynb", [["code", each] for each in cells], 0)
-    seeding = source.spec(key).handout.seeding
+    settings = source.lab.settings.otter
+    seeding = Seeding(settings["seed"], settings["seed_variable"])
     with tempfile.TemporaryDirectory() as name:
         folder, exchange = Path(name, "lab"), Path(name, "exchange.json")
         write_tree(folder, {**support_files(source), "labcheck/key.json": dumps(key)})

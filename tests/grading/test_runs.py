@@ -98,9 +98,11 @@ def test_a_full_disk_is_not_the_students_fault(course, calm, tmp_path, full):
     )
     assert "No space left" in printed
     results = [json.loads(path.read_text()) for path in tmp_path.glob("kept/results/*.json")]
-    # A worker that finds the disk full at its start is given another temporary folder by Python.
-    # What it grades there is kept, and so is held to the right scores below.
-    assert {(e["status"], e["score"]) for e in results if e["status"] != "graded"} == (
+    if full == "tmp":
+        # Python gives another temporary folder to a worker that finds this one full at its start.
+        # What it grades there is kept, and so is held to the right scores below.
+        results = [each for each in results if each["status"] != "graded"]
+    assert {(each["status"], each["score"]) for each in results} == (
         {("grader_fault", None)} if full == "tmp" else set()
     )
     run(*arguments[:4], "kept", "--course", course, cwd=tmp_path)
